@@ -1,0 +1,142 @@
+package dump
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"strconv"
+	"strings"
+)
+
+// A dump file is a version line and then checkpoints. The end line tells a
+// whole checkpoint from one that a crash cut short.
+//
+//	sametick-dump 1
+//	@ 37 37 "physics"
+//	entity 12.Body.Velocity.X = 1.2345678 (0x3f9e0651)
+//	@ end
+const (
+	versionLine  = "sametick-dump 1"
+	endLine      = "@ end"
+	separator    = " = "
+	maxLineBytes = 1 << 20
+)
+
+// Mark says when a checkpoint was taken.
+type Mark struct {
+	// Index counts the stream's entries before this tick's; ticks alone may repeat.
+	Index uint64
+	Tick  uint64
+	// Label names the system that just ran. It is empty for the state that the tick's hash covers.
+	Label string
+}
+
+// Checkpoint is the whole state at one moment.
+type Checkpoint struct {
+	Mark
+	Records []Record
+}
+
+// Writer writes a dump file.
+type Writer struct{ out *bufio.Writer }
+
+// NewWriter returns a Writer to w.
+func NewWriter(w io.Writer) *Writer {
+	out := bufio.NewWriter(w)
+	fmt.Fprintln(out, versionLine)
+	return &Writer{out}
+}
+
+// Write writes and flushes one checkpoint.
+func (w *Writer) Write(mark Mark, records iter.Seq[Record]) error {
+	fmt.Fprintf(w.out, "@ %d %d %q\n", mark.Index, mark.Tick, mark.Label)
+	for record := range records {
+		if record.Value == "" || strings.Contains(record.Value, "\n") {
+			return fmt.Errorf("dump: %s has the value %q, which is not one line", record.Path, record.Value)
+		}
+		path := record.Path
+		if strings.ContainsAny(path, "=\n") || strings.HasPrefix(path, `"`) || strings.HasPrefix(path, "@") {
+			path = strconv.Quote(path)
+		}
+		fmt.Fprintln(w.out, path+separator+record.Value)
+	}
+	fmt.Fprintln(w.out, endLine)
+	return w.out.Flush()
+}
+
+// Reader reads a dump file, holding one checkpoint at a time.
+type Reader struct {
+	in   *bufio.Reader
+	line int
+}
+
+// NewReader checks the version line and returns a Reader of the rest.
+func NewReader(r io.Reader) (*Reader, error) {
+	reader := &Reader{in: bufio.NewReaderSize(r, maxLineBytes)}
+	first, err := reader.readLine()
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if first != versionLine {
+		return nil, reader.errorf("got %.40q, want %q; if the program's version is newer, upgrade detcheck", first, versionLine)
+	}
+	return reader, nil
+}
+
+// Next returns the next checkpoint, or io.EOF after the last.
+func (r *Reader) Next() (Checkpoint, error) {
+	line, err := r.readLine()
+	if err != nil {
+		return Checkpoint{}, err
+	}
+	var point Checkpoint
+	if _, err := fmt.Sscanf(line, "@ %d %d %q\n", &point.Index, &point.Tick, &point.Label); err != nil {
+		return Checkpoint{}, r.errorf(`got %.40q, want @ INDEX TICK "LABEL"`, line)
+	}
+	for {
+		switch line, err = r.readLine(); {
+		case errors.Is(err, io.EOF):
+			return Checkpoint{}, r.errorf("%w inside the checkpoint of tick %d", io.ErrUnexpectedEOF, point.Tick)
+		case err != nil:
+			return Checkpoint{}, err
+		case line == endLine:
+			return point, nil
+		}
+		record, ok := parseRecord(line)
+		if !ok {
+			return Checkpoint{}, r.errorf("got %.40q, want PATH = VALUE", line)
+		}
+		point.Records = append(point.Records, record)
+	}
+}
+
+func parseRecord(line string) (Record, bool) {
+	if !strings.HasPrefix(line, `"`) {
+		path, value, _ := strings.Cut(line, separator)
+		return Record{path, value}, value != ""
+	}
+	quoted, _ := strconv.QuotedPrefix(line)
+	path, err := strconv.Unquote(quoted)
+	value, separated := strings.CutPrefix(line[len(quoted):], separator)
+	return Record{path, value}, err == nil && separated && value != ""
+}
+
+func (r *Reader) readLine() (string, error) {
+	r.line++
+	line, err := r.in.ReadSlice('\n')
+	switch {
+	case errors.Is(err, bufio.ErrBufferFull):
+		return "", r.errorf("longer than %d bytes", maxLineBytes)
+	case errors.Is(err, io.EOF) && len(line) > 0:
+		return "", r.errorf("%w", io.ErrUnexpectedEOF)
+	case err != nil:
+		return "", err
+	}
+	return string(line[:len(line)-1]), nil
+}
+
+func (r *Reader) errorf(format string, args ...any) error {
+	return fmt.Errorf("dump line %d: %w", r.line, fmt.Errorf(format, args...))
+}
