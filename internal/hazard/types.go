@@ -1,0 +1,61 @@
+package hazard
+
+import (
+	"go/types"
+	"slices"
+)
+
+// Underlying returns the underlying types that t stands for: its own, or for a
+// type parameter those that its constraint lists.
+func Underlying(t types.Type) []types.Type {
+	if t == nil {
+		return nil
+	}
+	if _, generic := types.Unalias(t).(*types.TypeParam); !generic {
+		return []types.Type{t.Underlying()}
+	}
+	return terms(t)
+}
+
+func terms(t types.Type) (list []types.Type) {
+	switch t := t.Underlying().(type) {
+	case *types.Interface:
+		for embedded := range t.EmbeddedTypes() {
+			list = append(list, terms(embedded)...)
+		}
+	case *types.Union:
+		for term := range t.Terms() {
+			list = append(list, terms(term.Type())...)
+		}
+	default:
+		list = append(list, t)
+	}
+	return list
+}
+
+// Is reports whether t can be a T, such as a *types.Map.
+func Is[T types.Type](t types.Type) bool {
+	return slices.ContainsFunc(Underlying(t), func(u types.Type) bool {
+		_, ok := u.(T)
+		return ok
+	})
+}
+
+// IsBasic reports whether t can be a basic type with one of the given properties.
+func IsBasic(t types.Type, properties types.BasicInfo) bool {
+	return slices.ContainsFunc(Underlying(t), func(u types.Type) bool {
+		basic, ok := u.(*types.Basic)
+		return ok && basic.Info()&properties != 0
+	})
+}
+
+// IsKind reports whether t can be a basic type of one of the given kinds.
+func IsKind(t types.Type, kinds ...types.BasicKind) bool {
+	return slices.ContainsFunc(Underlying(t), func(u types.Type) bool {
+		basic, ok := u.(*types.Basic)
+		return ok && slices.Contains(kinds, basic.Kind())
+	})
+}
+
+// IsWord reports whether t can be an integer whose width depends on the target.
+func IsWord(t types.Type) bool { return IsKind(t, types.Int, types.Uint, types.Uintptr) }
