@@ -1,0 +1,176 @@
+// Package build compiles a scenario as a cell.
+package build
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/sametick/sametick/detcheck/internal/cell"
+	"github.com/sametick/sametick/detcheck/internal/proc"
+	"github.com/sametick/sametick/detcheck/internal/scenario"
+)
+
+// DefaultTimeout bounds one go command.
+const DefaultTimeout = 10 * time.Minute
+
+// Builder builds into a folder that its owner deletes. It is safe for concurrent use.
+type Builder struct {
+	Host   *cell.Host
+	Folder string
+	// Timeout bounds one go command. Zero means DefaultTimeout.
+	Timeout time.Duration
+
+	programs memo[*Program]
+	binaries memo[Binary]
+}
+
+// Extra is what an experiment adds to a build.
+type Extra struct {
+	// Flags are go build flags in the form -name=value, such as -overlay and -modfile. Those
+	// of -tags and -gcflags are merged with the user's and the cell's instead of replacing them.
+	Flags []string
+	Env   []string
+}
+
+// Binary is a built program.
+type Binary struct {
+	Path string
+	// Output is what the compiler printed.
+	Output string
+	// PackageDir is the folder of its package, where a test runs.
+	PackageDir string
+}
+
+// Error is a go command that failed.
+type Error struct {
+	// Reason is one line, and Output the text behind it.
+	Reason, Output string
+	// NeedsCgo says that the program cannot be built as this cell at all.
+	NeedsCgo bool
+}
+
+func (e *Error) Error() string { return strings.TrimSpace(e.Reason + "\n" + e.Output) }
+
+// Build compiles the scenario as a prepared cell. Cells that need the same
+// binary share one; a build with extras is always made anew, and its caller may delete it.
+func (b *Builder) Build(ctx context.Context, s scenario.Scenario, c cell.Cell, extra Extra) (Binary, error) {
+	if len(extra.Flags)+len(extra.Env) > 0 {
+		return b.compile(ctx, s, c, extra, "")
+	}
+	key := Key(s, c)
+	return b.binaries.get(ctx, key, func() (Binary, error) { return b.compile(ctx, s, c, extra, key) })
+}
+
+// Key is equal for two scenarios and cells exactly when they share a binary.
+func Key(s scenario.Scenario, c cell.Cell) string {
+	dir, pkg := s.Locate()
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %t %q %q %q %s %q %q",
+		dir, pkg, s.Test, s.Tags, s.Flags, s.BuildEnv, c.Platform, c.BuildEnv, c.Flags)))
+}
+
+func (b *Builder) compile(ctx context.Context, s scenario.Scenario, c cell.Cell, extra Extra, key string) (Binary, error) {
+	program, err := b.Inspect(ctx, s)
+	if err != nil {
+		return Binary{}, err
+	}
+	command, err := b.Command(ctx, s, c, extra)
+	if err != nil {
+		return Binary{}, err
+	}
+	folder, err := os.MkdirTemp(b.Folder, "bin")
+	if err != nil {
+		return Binary{}, err
+	}
+	path := filepath.Join(folder, program.Name+Suffix(c))
+
+	verb := []string{"build"}
+	if s.Test {
+		verb = []string{"test", "-c", "-vet=off"}
+	}
+	keep := reuse(key, path)
+	_, output, err := b.run(ctx, command, slices.Concat(verb, command.Flags, []string{"-o", path, command.Package}))
+	if failure, ok := errors.AsType[*Error](err); ok && program.CgoChain != nil && !command.usesCgo() {
+		failure.blameCgo(program.CgoChain)
+	}
+	if err != nil {
+		return Binary{}, err
+	}
+	if _, err := os.Stat(path); err != nil {
+		return Binary{}, &Error{Reason: "the build made no binary", Output: output}
+	}
+	keep()
+	return Binary{Path: path, Output: output, PackageDir: program.Dir}, nil
+}
+
+// Suffix is the file name extension of the cell's binaries.
+func Suffix(c cell.Cell) string {
+	switch {
+	case c.Arch == "wasm":
+		return ".wasm"
+	case c.OS == "windows":
+		return ".exe"
+	}
+	return ""
+}
+
+func (b *Builder) run(ctx context.Context, command Command, args []string) (stdout []byte, stderr string, err error) {
+	timeout := cmp.Or(b.Timeout, DefaultTimeout)
+	timed, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	cmd := exec.Command("go", args...)
+	cmd.Dir, cmd.Env = command.Dir, command.Env
+	stdout, diagnostics, err := proc.Output(timed, cmd)
+	stderr = strings.TrimSpace(string(diagnostics))
+	switch {
+	case ctx.Err() != nil:
+		return nil, "", context.Cause(ctx)
+	case errors.Is(err, context.DeadlineExceeded):
+		return nil, "", &Error{Reason: fmt.Sprintf("build timed out after %v", timeout), Output: stderr}
+	case err != nil:
+		return nil, "", &Error{Reason: "build failed", Output: cmp.Or(stderr, err.Error())}
+	}
+	return stdout, stderr, nil
+}
+
+// memo computes each key's value once, unless the context of that attempt ended.
+type memo[V any] struct {
+	mu      sync.Mutex
+	entries map[string]*memoEntry[V]
+}
+
+type memoEntry[V any] struct {
+	sync.Mutex
+	done  bool
+	value V
+	err   error
+}
+
+func (m *memo[V]) get(ctx context.Context, key string, compute func() (V, error)) (V, error) {
+	m.mu.Lock()
+	if m.entries == nil {
+		m.entries = map[string]*memoEntry[V]{}
+	}
+	if m.entries[key] == nil {
+		m.entries[key] = new(memoEntry[V])
+	}
+	entry := m.entries[key]
+	m.mu.Unlock()
+
+	entry.Lock()
+	defer entry.Unlock()
+	if !entry.done {
+		entry.value, entry.err = compute()
+		entry.done = ctx.Err() == nil
+	}
+	return entry.value, entry.err
+}

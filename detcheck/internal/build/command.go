@@ -1,0 +1,81 @@
+package build
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/sametick/sametick/detcheck/internal/cell"
+	"github.com/sametick/sametick/detcheck/internal/scenario"
+)
+
+// Command is how the go command must be run to see a scenario as a cell does. It also suits go/packages.
+type Command struct {
+	Dir     string
+	Env     []string // the whole environment
+	Flags   []string
+	Package string
+}
+
+// baseLevels pins what a user's environment could otherwise change about an architecture.
+var baseLevels = []string{
+	"GOAMD64=v1", "GO386=sse2", "GOARM=7", "GOARM64=v8.0", "GOMIPS=hardfloat", "GOPPC64=power8", "GORISCV64=rva20u64",
+}
+
+// baseFlags come first, so that a scenario or a cell can override them, but GOFLAGS cannot.
+var baseFlags = []string{"-trimpath", "-buildvcs=false", "-race=false", "-asan=false", "-msan=false"}
+
+// Command merges the user's GOFLAGS, the scenario, the cell and the extras, in that order.
+func (b *Builder) Command(ctx context.Context, s scenario.Scenario, c cell.Cell, extra Extra) (Command, error) {
+	program, err := b.Inspect(ctx, s)
+	if err != nil {
+		return Command{}, err
+	}
+	// Without cgo a build needs no C compiler, so it is on only where the program asks for it.
+	command, rules := b.command(s, c, extra, program.CgoChain != nil && b.Host.Cgo && c.Platform == b.Host.Platform)
+	gcflags, err := mergeGcflags(rules, func(pattern string) ([]string, error) {
+		packages, _, err := b.run(ctx, command, slices.Concat([]string{"list", "-e", "-find"}, command.Flags, []string{pattern}))
+		return strings.Fields(string(packages)), err
+	})
+	command.Flags = append(command.Flags, gcflags...)
+	return command, err
+}
+
+// command is Command without the -gcflags, which it returns in layers.
+func (b *Builder) command(s scenario.Scenario, c cell.Cell, extra Extra, cgo bool) (Command, [][]rule) {
+	var command Command
+	command.Dir, command.Package = s.Locate()
+	cgoSetting := "CGO_ENABLED=0"
+	if cgo {
+		cgoSetting = "CGO_ENABLED=1"
+	}
+	command.Env = slices.Concat(os.Environ(), baseLevels,
+		[]string{cgoSetting, "PWD=" + command.Dir, "GOTMPDIR=" + b.Folder},
+		s.BuildEnv, []string{"GOOS=" + c.OS, "GOARCH=" + c.Arch}, c.BuildEnv, extra.Env)
+
+	// The go command reads GOFLAGS itself; only its tags and gcflags would be lost to ours.
+	user := parseFlags(splitQuoted(b.Host.GoFlags), command.Package)
+	tags := slices.Concat(user.tags, s.Tags)
+	rules := [][]rule{user.rules}
+	command.Flags = slices.Clone(baseFlags)
+	for _, flags := range [][]string{s.Flags, c.Flags, extra.Flags} {
+		layer := parseFlags(flags, command.Package)
+		tags = append(tags, layer.tags...)
+		rules = append(rules, layer.rules)
+		command.Flags = append(command.Flags, layer.others...)
+	}
+	if len(tags) > 0 {
+		command.Flags = append(command.Flags, "-tags="+strings.Join(tags, ","))
+	}
+	return command, rules
+}
+
+func (c Command) usesCgo() bool {
+	for _, setting := range slices.Backward(c.Env) {
+		if value, ok := strings.CutPrefix(setting, "CGO_ENABLED="); ok {
+			return value == "1"
+		}
+	}
+	return false
+}

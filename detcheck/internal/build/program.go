@@ -1,0 +1,106 @@
+package build
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sametick/sametick/detcheck/internal/cell"
+	"github.com/sametick/sametick/detcheck/internal/scenario"
+)
+
+// Program is what the go command knows of a scenario's package on the host.
+type Program struct {
+	// Name is the name of its binary, without an extension.
+	Name       string
+	ImportPath string
+	Dir        string
+	// Imports holds every package that it links.
+	Imports map[string]bool
+	// CgoChain leads from the program to a package outside the standard library that uses cgo, if there is one.
+	CgoChain []string
+}
+
+type listedPackage struct {
+	ImportPath, Name, Dir, ForTest string
+	Standard, DepOnly              bool
+	Imports, CgoFiles              []string
+	TestGoFiles, XTestGoFiles      []string
+	Error                          *struct{ Err string }
+}
+
+const listedFields = "ImportPath,Name,Dir,ForTest,Standard,DepOnly,Imports,CgoFiles,TestGoFiles,XTestGoFiles,Error"
+
+// Inspect checks that the scenario names one package that can be run, and describes it.
+func (b *Builder) Inspect(ctx context.Context, s scenario.Scenario) (*Program, error) {
+	plain := cell.Cell{Platform: b.Host.Platform}
+	return b.programs.get(ctx, Key(s, plain), func() (*Program, error) {
+		command, _ := b.command(s, plain, Extra{}, true)
+		args := []string{"list", "-e", "-deps", "-json=" + listedFields, fmt.Sprintf("-test=%t", s.Test)}
+		listing, _, err := b.run(ctx, command, slices.Concat(args, command.Flags, []string{command.Package}))
+		if err != nil {
+			return nil, err
+		}
+		var packages []listedPackage
+		for decoder := json.NewDecoder(bytes.NewReader(listing)); decoder.More(); {
+			var p listedPackage
+			if err := decoder.Decode(&p); err != nil {
+				return nil, fmt.Errorf("go list: %w", err)
+			}
+			packages = append(packages, p)
+		}
+		return describe(s, packages)
+	})
+}
+
+// describe takes the packages with dependencies first, as go list prints them.
+func describe(s scenario.Scenario, packages []listedPackage) (*Program, error) {
+	program := &Program{Imports: map[string]bool{}}
+	chains := map[string][]string{}
+	var named []listedPackage
+	for _, p := range packages {
+		path, _, _ := strings.Cut(p.ImportPath, " [") // a variant for a test
+		program.Imports[path] = true
+		if len(p.CgoFiles) > 0 && !p.Standard {
+			chains[p.ImportPath] = []string{path}
+		} else if i := slices.IndexFunc(p.Imports, func(name string) bool { return chains[name] != nil }); i >= 0 {
+			chains[p.ImportPath] = append([]string{path}, chains[p.Imports[i]]...)
+		}
+		if p.DepOnly {
+			continue
+		}
+		if program.CgoChain == nil {
+			program.CgoChain = chains[p.ImportPath]
+		}
+		if p.ForTest == "" && (!s.Test || !strings.HasSuffix(path, ".test")) {
+			named = append(named, p)
+		}
+	}
+
+	if len(named) != 1 {
+		return nil, &Error{Reason: fmt.Sprintf("%s names %d packages; a scenario is one", s.Package, len(named))}
+	}
+	switch p := named[0]; {
+	case p.Error != nil:
+		return nil, &Error{Reason: "build failed", Output: p.Error.Err}
+	case s.Test && len(p.TestGoFiles)+len(p.XTestGoFiles) == 0:
+		return nil, &Error{Reason: s.Package + " has no test files"}
+	case !s.Test && p.Name != "main":
+		return nil, &Error{Reason: s.Package + " is not a main package; to check its tests, use --test"}
+	default:
+		program.Name, program.ImportPath, program.Dir = filepath.Base(p.Dir), p.ImportPath, p.Dir
+		return program, nil
+	}
+}
+
+func (e *Error) blameCgo(chain []string) {
+	e.NeedsCgo = true
+	e.Reason = "blocked by cgo in " + chain[len(chain)-1]
+	e.Output = strings.Join(chain, "\n  imports ") + ", which uses cgo\n" +
+		"Move the simulation into a package that imports none of these, and check a small\n" +
+		"headless main package that only steps it and prints or probes its state."
+}

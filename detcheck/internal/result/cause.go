@@ -1,0 +1,113 @@
+package result
+
+import "fmt"
+
+// Kind is a class of cause.
+type Kind string
+
+// The kinds.
+const (
+	FMA         Kind = "fma"
+	MathLib     Kind = "mathlib"
+	FloatToInt  Kind = "float-to-int"
+	NaN         Kind = "nan"
+	IntWidth    Kind = "int-width"
+	Layout      Kind = "layout"
+	Endianness  Kind = "endianness"
+	ArchCode    Kind = "arch-code"
+	MapOrder    Kind = "map-order"
+	Scheduling  Kind = "scheduling"
+	DataRace    Kind = "data-race"
+	Clock       Kind = "clock"
+	Timezone    Kind = "timezone"
+	Random      Kind = "random"
+	Address     Kind = "address"
+	Environment Kind = "environment"
+	CPUCount    Kind = "cpu-count"
+	Other       Kind = "other"
+)
+
+var titles = map[Kind]string{
+	FMA:         "fused multiply-add",
+	MathLib:     "math function that differs between machines",
+	FloatToInt:  "float-to-integer conversion out of range",
+	NaN:         "the bits of a NaN",
+	IntWidth:    "width of int",
+	Layout:      "memory layout",
+	Endianness:  "byte order",
+	ArchCode:    "architecture-specific code",
+	MapOrder:    "map iteration order",
+	Scheduling:  "goroutine scheduling",
+	DataRace:    "data race",
+	Clock:       "wall clock",
+	Timezone:    "local time zone",
+	Random:      "unseeded randomness",
+	Address:     "memory address",
+	Environment: "process environment",
+	CPUCount:    "number of CPUs",
+	Other:       "other platform difference",
+}
+
+// Title names the kind in words.
+func (k Kind) Title() string { return titles[k] }
+
+// Site is a place in source code. The zero Site is no place.
+type Site struct {
+	// File is relative to the root of its module, with forward slashes.
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column,omitempty"`
+	// Module is set for code that the user does not own: a module path, or "std".
+	Module  string `json:"module,omitempty"`
+	Package string `json:"package,omitempty"`
+	// Source is the text of the line, without its indentation.
+	Source string `json:"source,omitempty"`
+	// Path is the file's absolute path, for reports that name files from another root.
+	Path string `json:"-"`
+}
+
+// Position returns "file:line:column", without the parts that are unknown.
+func (s Site) Position() string {
+	switch {
+	case s.Line == 0:
+		return s.File
+	case s.Column == 0:
+		return fmt.Sprintf("%s:%d", s.File, s.Line)
+	}
+	return fmt.Sprintf("%s:%d:%d", s.File, s.Line, s.Column)
+}
+
+// Cause is one reason for a divergence.
+type Cause struct {
+	Kind Kind `json:"kind"`
+	Site
+	// Proven says that pinning the sites made the whole streams agree, and that not pinning them did not.
+	Proven bool `json:"proven"`
+	// Partial says that pinning them moved a repeatable divergence later without ending it.
+	Partial bool `json:"partial,omitempty"`
+
+	Scenario string   `json:"scenario"`
+	Cells    []string `json:"cells,omitempty"`
+
+	// Related lists further guilty sites, earliest first. SiteCount, if set, counts all of them and Site.
+	Related   []Site `json:"related,omitempty"`
+	SiteCount int    `json:"site_count,omitempty"`
+	// Caller is the user's line that reaches a Site in a dependency.
+	Caller *Site `json:"caller,omitempty"`
+
+	// Why is a sentence on what goes wrong, Evidence one on what the experiment showed.
+	Why      string `json:"why,omitempty"`
+	Evidence string `json:"evidence,omitempty"`
+	Fix      string `json:"fix,omitempty"`
+}
+
+// Confidence returns "proven", "partial" or "suspected".
+func (c Cause) Confidence() string {
+	switch {
+	case c.Proven:
+		return "proven"
+	case c.Partial:
+		return "partial"
+	}
+	return "suspected"
+}

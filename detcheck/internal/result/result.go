@@ -1,0 +1,130 @@
+// Package result is the one model from which every report is made.
+//
+// Much of its text comes from the program under test, so a report must treat every string as text.
+package result
+
+import "fmt"
+
+// Version is the version of the JSON form.
+const Version = 1
+
+// Status is the outcome of one cell, or of a whole run, which is never Skipped.
+type Status string
+
+// The statuses.
+const (
+	Same     Status = "same"
+	Diverged Status = "diverged"
+	Skipped  Status = "skipped"
+	Error    Status = "error"
+)
+
+// ExitCode returns the exit code of a run that ends in s.
+func (s Status) ExitCode() int {
+	switch s {
+	case Same:
+		return 0
+	case Diverged:
+		return 1
+	}
+	return 2
+}
+
+// Result is everything that a run found out.
+type Result struct {
+	Version int    `json:"version"`
+	Verdict Status `json:"result"`
+	// Cells is ordered by scenario, then by cell, then by seed.
+	Cells []Cell `json:"cells"`
+	// Causes is best first.
+	Causes      []Cause      `json:"causes"`
+	Divergences []Divergence `json:"divergences,omitempty"`
+	// Warnings are hazards that no cell could confirm. They do not change the verdict.
+	Warnings []Cause `json:"warnings,omitempty"`
+	// Errors say why the run could not check all that it was asked to, beyond what the cells say.
+	Errors []string `json:"errors,omitempty"`
+}
+
+// Cell is the outcome of one cell in one scenario. A committed baseline is a cell named "baseline".
+type Cell struct {
+	Name     string  `json:"name"`
+	Scenario string  `json:"scenario"`
+	Seed     *uint64 `json:"seed"`
+	// Host is the machine's "GOOS/GOARCH".
+	Host   string `json:"host"`
+	Status Status `json:"status"`
+	// FirstDivergentTick is nil when the streams agree, as they may after a race or a late crash.
+	FirstDivergentTick *uint64 `json:"first_divergent_tick"`
+
+	// Machine is the machine's name in the plan, when the plan has several.
+	Machine   string `json:"machine,omitempty"`
+	Reference bool   `json:"reference,omitempty"`
+	// Ticks is the length of the stream. It is 0 when the seeds of a folded entry differ in length.
+	Ticks uint64 `json:"ticks,omitempty"`
+	// ByLine says that the program printed no hashes, so ticks are line numbers of its output.
+	ByLine bool `json:"by_line,omitempty"`
+	// IgnoredLines counts the reference's output lines that are not part of its stream.
+	IgnoredLines uint64 `json:"ignored_lines,omitempty"`
+	// Reason is one line on why the cell was skipped, failed, crashed or raced.
+	Reason string `json:"reason,omitempty"`
+	// Detail is the text behind Reason: stderr, the compiler's output, a race report or an import chain.
+	Detail string `json:"detail,omitempty"`
+
+	// MoreSeeds counts the seeds right after Seed that had this same outcome. Folding
+	// them keeps a sweep's memory flat; the JSON form has one entry for each.
+	MoreSeeds uint64 `json:"-"`
+}
+
+// Label names the cell within its scenario.
+func (c Cell) Label() string {
+	if c.Machine == "" {
+		return c.Name
+	}
+	return c.Machine + "/" + c.Name
+}
+
+// Seeds returns "seed 7", "seeds 1..6" or nothing.
+func (c Cell) Seeds() string {
+	switch {
+	case c.Seed == nil:
+		return ""
+	case c.MoreSeeds == 0:
+		return fmt.Sprintf("seed %d", *c.Seed)
+	}
+	return fmt.Sprintf("seeds %d..%d", *c.Seed, *c.Seed+c.MoreSeeds)
+}
+
+// Unit is what the cell's stream counts: "tick" or "line".
+func (c Cell) Unit() string {
+	if c.ByLine {
+		return "line"
+	}
+	return "tick"
+}
+
+// Counts is the number of runs with each status, the reference left out.
+type Counts struct{ Same, Diverged, Skipped, Error uint64 }
+
+// Counts adds up the cells.
+func (r *Result) Counts() Counts {
+	byStatus := map[Status]uint64{}
+	for _, c := range r.Cells {
+		if !c.Reference || c.Status != Same {
+			byStatus[c.Status] += 1 + c.MoreSeeds
+		}
+	}
+	return Counts{byStatus[Same], byStatus[Diverged], byStatus[Skipped], byStatus[Error]}
+}
+
+func (c Counts) String() string {
+	text := fmt.Sprintf("%d same", c.Same)
+	add := func(n uint64, what string) {
+		if n > 0 {
+			text += fmt.Sprintf(", %d %s", n, what)
+		}
+	}
+	add(c.Diverged, "diverged")
+	add(c.Skipped, "skipped")
+	add(c.Error, "failed")
+	return text
+}

@@ -1,0 +1,124 @@
+package run
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/sametick/sametick/detcheck/internal/trace"
+	"github.com/sametick/sametick/detcheck/internal/wasi"
+	"github.com/sametick/sametick/internal/protocol"
+)
+
+// judge reads the files of a run whose process ended with exit.
+func (r Request) judge(exit error) Outcome {
+	var o Outcome
+	var unreadable error
+	// The limit holds however fast the program was, and a flood is not worth reading.
+	if flood := r.checkOutput(); flood != nil {
+		exit = flood
+	} else {
+		o.Trace, o.Probed, unreadable = r.readTrace()
+	}
+	_, stopped := errors.AsType[limitError](exit)
+	status, exited := errors.AsType[*exec.ExitError](exit)
+
+	switch report := r.raceReport(); {
+	case report != "":
+		o.Ending, o.Reason, o.Detail = Raced, "data race", report
+		return o
+	case stopped:
+		o.Ending, o.Reason = Stopped, exit.Error()
+	case exited && r.builtInRunner() && status.ExitCode() == wasi.FailureCode:
+		o.Ending, o.Reason = Failed, "the wasm runner failed"
+	case exited:
+		o.Ending, o.Reason = Crashed, "crashed ("+status.String()+")"
+	case errors.Is(exit, syscall.ENOEXEC) || exit != nil && strings.Contains(exit.Error(), "bad CPU type"):
+		o.Ending, o.Reason = Unsupported, "this machine cannot run the binary: "+errors.Unwrap(exit).Error()
+	case exit != nil:
+		o.Ending, o.Reason = Failed, "could not start: "+exit.Error()
+	case unreadable != nil:
+		o.Ending, o.Reason = Failed, unreadable.Error()
+	case r.Scenario.Test && o.Trace.Length == 0:
+		o.Ending, o.Reason = Silent, "no test called the probe"
+		if strings.Contains(Excerpt(r.Stderr()), "no tests to run") {
+			o.Reason = fmt.Sprintf("no test matches %q", r.Scenario.Run)
+		}
+	case o.Trace.Length == 0:
+		o.Ending, o.Reason = Silent, "empty stream: the program printed nothing to compare"
+	default:
+		o.Ending = Finished
+		return o
+	}
+	o.Detail = Excerpt(r.Stderr())
+	if r.Scenario.Test && o.Ending != Silent { // a test reports its failures on stdout
+		o.Detail = strings.TrimSpace(Excerpt(r.Stdout()) + "\n" + o.Detail)
+	}
+	return o
+}
+
+func (r Request) readTrace() (t trace.Trace, probed bool, err error) {
+	path := filepath.Join(r.Folder, "stream")
+	hashes, err := protocol.OpenStream(r.StateFolder())
+	switch {
+	case err == nil:
+		defer hashes.Close()
+		t, err = trace.FromHashes(hashes, path)
+		return t, true, err
+	case !errors.Is(err, protocol.ErrSilent):
+		return t, true, err
+	case r.Scenario.Test: // "PASS" is the same everywhere, and says nothing
+		t, err = trace.FromHashes(strings.NewReader(""), path)
+		return t, false, err
+	}
+	stdout, err := os.Open(r.Stdout())
+	if err != nil {
+		return t, false, err
+	}
+	defer stdout.Close()
+	if t, err = trace.FromOutput(stdout, path); err != nil {
+		err = fmt.Errorf("stdout: %w", err)
+	}
+	return t, false, err
+}
+
+const raceLog = "race"
+
+// raceReport returns the first report that the race detector logged.
+func (r Request) raceReport() string {
+	entries, _ := os.ReadDir(r.Folder)
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), raceLog+".") {
+			continue
+		}
+		if _, report, found := strings.Cut(Excerpt(filepath.Join(r.Folder, entry.Name())), "WARNING: DATA RACE"); found {
+			report, _, _ = strings.Cut(report, "\n==================")
+			return "WARNING: DATA RACE" + report
+		}
+	}
+	return ""
+}
+
+// Excerpt returns a file's text or, if it is long, its two ends.
+func Excerpt(path string) string {
+	const half = 8 << 10
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	size, _ := file.Seek(0, io.SeekEnd)
+	read := func(offset, length int64) string {
+		data, _ := io.ReadAll(io.NewSectionReader(file, offset, length))
+		return strings.ToValidUTF8(string(data), "\ufffd")
+	}
+	if size <= 2*half {
+		return strings.TrimSpace(read(0, size))
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s\n[%d bytes left out]\n%s", read(0, half), size-2*half, read(size-half, half)))
+}

@@ -1,0 +1,58 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"time"
+)
+
+// DefaultMaxBytes is room for 16 million ticks with 64-bit hashes.
+const DefaultMaxBytes = 512 << 20
+
+// limitError is the reason for which the harness stopped a program.
+type limitError string
+
+func (e limitError) Error() string { return string(e) }
+
+// limitOutput returns a context that ends when the run's folder outgrows its limit.
+// The caller ends ctx after the run.
+func (r Request) limitOutput(ctx context.Context) context.Context {
+	ctx, stop := context.WithCancelCause(ctx)
+	go func() {
+		defer stop(nil)
+		for poll := time.Tick(50 * time.Millisecond); ; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-poll:
+				if err := r.checkOutput(); err != nil {
+					stop(err)
+				}
+			}
+		}
+	}()
+	return ctx
+}
+
+func (r Request) checkOutput() error {
+	var total, largest int64
+	var culprit string
+	_ = filepath.WalkDir(r.Folder, func(_ string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return nil
+		}
+		if info, err := entry.Info(); err == nil {
+			if total += info.Size(); info.Size() > largest {
+				largest, culprit = info.Size(), entry.Name()
+			}
+		}
+		return nil
+	})
+	if limit := cmp.Or(r.MaxBytes, DefaultMaxBytes); total > limit {
+		return limitError(fmt.Sprintf("flooded its %s: more than %d MiB", culprit, limit>>20))
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+// Package scenario describes one program and the input to run it on.
+package scenario
+
+import (
+	"go/build"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Placeholder stands for the seed in a scenario's arguments, environment, stdin and baseline.
+const Placeholder = "{seed}"
+
+// Scenario means the same under every cell and on every machine.
+type Scenario struct {
+	Name string `json:"name"`
+	// Root is the absolute folder to which the scenario's paths are relative.
+	Root string `json:"-"`
+
+	Package string `json:"package"`
+	// Test selects the package's test binary, and Run its tests.
+	Test     bool     `json:"test,omitempty"`
+	Run      string   `json:"run,omitempty"`
+	Tags     []string `json:"tags,omitempty"`
+	Flags    []string `json:"flags,omitempty"`
+	BuildEnv []string `json:"build_env,omitempty"`
+
+	Args []string `json:"args,omitempty"`
+	Env  []string `json:"env,omitempty"`
+	// Dir is the working folder. The default is Root, or for a test its package's folder.
+	Dir      string        `json:"dir,omitempty"`
+	Stdin    string        `json:"stdin,omitempty"`
+	Baseline string        `json:"baseline,omitempty"`
+	Timeout  time.Duration `json:"timeout_ns,omitempty"`
+
+	Cells []string `json:"cells,omitempty"`
+	Seeds *Seeds   `json:"seeds,omitempty"`
+}
+
+// Path resolves one of the scenario's paths.
+func (s Scenario) Path(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(s.Root, filepath.FromSlash(path))
+}
+
+// Locate returns the folder in which to run the go command, and the package's name there.
+// That is Root, unless the package is a folder in another module.
+func (s Scenario) Locate() (dir, pkg string) {
+	if !build.IsLocalImport(filepath.ToSlash(s.Package)) && !filepath.IsAbs(s.Package) {
+		return s.Root, s.Package
+	}
+	path := s.Path(s.Package)
+	module := moduleRoot(path)
+	relative, err := filepath.Rel(module, path)
+	if err != nil || module == "" || module == moduleRoot(s.Root) {
+		return s.Root, s.Package
+	}
+	return module, "./" + filepath.ToSlash(relative)
+}
+
+func moduleRoot(dir string) string {
+	for {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return ""
+		}
+		dir = parent
+	}
+}
+
+// TakesSeed reports whether a seed would reach the program.
+func (s Scenario) TakesSeed() bool {
+	return slices.ContainsFunc(slices.Concat(s.Args, s.Env, []string{s.Stdin}), func(text string) bool {
+		return strings.Contains(text, Placeholder)
+	})
+}
+
+// WithSeed fills in the placeholder. A nil seed changes nothing.
+// The baseline is dropped for a seed that is not one of the scenario's own.
+func (s Scenario) WithSeed(seed *uint64) Scenario {
+	if seed == nil {
+		return s
+	}
+	fill := strings.NewReplacer(Placeholder, strconv.FormatUint(*seed, 10)).Replace
+	s.Args, s.Env = slices.Clone(s.Args), slices.Clone(s.Env)
+	for _, texts := range [][]string{s.Args, s.Env} {
+		for i, text := range texts {
+			texts[i] = fill(text)
+		}
+	}
+	s.Stdin, s.Baseline = fill(s.Stdin), fill(s.Baseline)
+	if s.Seeds == nil || *seed < s.Seeds.First || *seed > s.Seeds.Last {
+		s.Baseline = ""
+	}
+	return s
+}
