@@ -32,11 +32,11 @@ func (w *walker) entries(p *plan, m reflect.Value, path string) error {
 		if err != nil {
 			return err
 		}
-		before := len(w.records)
+		before, ranks := len(w.records), w.ranks
 		if err := w.value(p.elem, e.value, label); err != nil {
 			return err
 		}
-		if len(w.records) == before {
+		if len(w.records) == before && w.ranks == ranks {
 			w.note(label, "present") // the member of a set has no leaf to show it
 		}
 	}

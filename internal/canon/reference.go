@@ -73,7 +73,7 @@ func (w *walker) reference(p *plan, v reflect.Value, path string) {
 	if first, ok := w.find(identify(v)); ok && (isMap || p.elem.typ.Size() > 0) {
 		w.number(first.rank)
 		if w.listing {
-			w.note(path, "&"+first.path)
+			w.note(path, "&"+named(first.path))
 		}
 		return
 	}

@@ -1,6 +1,7 @@
 package canon
 
 import (
+	"cmp"
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
@@ -118,7 +119,7 @@ func (w *walker) number(n int) {
 func (w *walker) length(n int, path string) {
 	w.number(n)
 	if w.listing {
-		w.note("len("+path+")", strconv.Itoa(n))
+		w.note("len("+named(path)+")", strconv.Itoa(n))
 	}
 }
 
@@ -210,20 +211,19 @@ func (w *walker) dynamic(p *plan, v reflect.Value, path string) error {
 	w.number(len(name))
 	w.out = append(w.out, name...)
 	if w.listing {
-		w.note("type("+path+")", name)
+		w.note("type("+named(path)+")", name)
 	}
 	return w.value(held, v.Elem(), path)
 }
 
 func (w *walker) note(path, value string) {
-	if !w.listing {
-		return
+	if w.listing {
+		w.records = append(w.records, dump.Record{Path: named(path), Value: value})
 	}
-	if path == "" {
-		path = "state"
-	}
-	w.records = append(w.records, dump.Record{Path: path, Value: value})
 }
+
+// named gives the root a name where it must stand alone.
+func named(path string) string { return cmp.Or(path, "state") }
 
 func (w *walker) member(path, name string) string {
 	if !w.listing || path == "" {

@@ -17,17 +17,18 @@ import (
 //
 // Its methods return no errors: the harness is the one who must hear of a
 // failure, so it goes to the failure file. Nothing is buffered between calls,
-// so the ticks before a crash are kept and there is nothing to close.
+// so the ticks before a crash are kept and a program need not close it.
 type Emitter struct {
 	folder string
 	wanted Ticks
 
-	mu     sync.Mutex
-	stream *os.File
-	dump   *dump.Writer // nil unless a dump was asked for
-	index  uint64
-	line   []byte
-	failed bool
+	mu       sync.Mutex
+	stream   *os.File
+	dumpFile *os.File
+	dump     *dump.Writer // nil unless a dump was asked for
+	index    uint64
+	line     []byte
+	failed   bool
 }
 
 // Active returns the process's one Emitter, or nil outside the harness.
@@ -61,11 +62,10 @@ func (e *Emitter) open(ticks string) (err error) {
 	if e.wanted, err = parseTicks(ticks); err != nil {
 		return err
 	}
-	file, err := os.Create(filepath.Join(e.folder, dumpFile))
-	if err != nil {
+	if e.dumpFile, err = os.Create(filepath.Join(e.folder, dumpFile)); err != nil {
 		return err
 	}
-	e.dump = dump.NewWriter(file)
+	e.dump = dump.NewWriter(e.dumpFile)
 	return nil
 }
 
@@ -126,5 +126,14 @@ func (e *Emitter) fail(reason error) {
 	if err := os.WriteFile(filepath.Join(e.folder, failureFile), []byte(reason.Error()), 0o666); err != nil {
 		// Carrying on would leave a short stream that could pass for a whole one.
 		panic(fmt.Sprintf("sametick: cannot report to %s: %v: %v", OutVariable, reason, err))
+	}
+}
+
+// Close releases the files, for a process that outlives its run.
+func (e *Emitter) Close() {
+	for _, file := range []*os.File{e.stream, e.dumpFile} {
+		if file != nil {
+			e.Fail(file.Close())
+		}
 	}
 }
