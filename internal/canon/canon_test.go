@@ -167,10 +167,11 @@ func TestPointerKeysFollowFirstSight(t *testing.T) {
 		}
 		return w
 	}
-	if mustHash(t, build(), Exclusions{}) != mustHash(t, build(), Exclusions{}) {
+	first, second := build(), build()
+	if mustHash(t, first, Exclusions{}) != mustHash(t, second, Exclusions{}) {
 		t.Error("two equal worlds hash differently")
 	}
-	if want := (dump.Record{Path: "Scores[&Players[7]]", Value: "7"}); !slices.Contains(mustList(t, build()), want) {
+	if want := (dump.Record{Path: "Scores[&Players[7]]", Value: "7"}); !slices.Contains(mustList(t, first), want) {
 		t.Errorf("no record %v", want)
 	}
 }
