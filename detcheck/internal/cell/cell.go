@@ -6,8 +6,12 @@ import (
 	"strings"
 )
 
-// Plain is the name, on any machine, of that machine's ordinary build.
-const Plain = "host"
+const (
+	// Plain is the name, on any machine, of that machine's ordinary build.
+	Plain = "host"
+	// Repeat is the name of a second run of that build.
+	Repeat = "repeat"
+)
 
 // Platform is a GOOS and GOARCH.
 type Platform struct{ OS, Arch string }

@@ -9,6 +9,8 @@ type Divergence struct {
 	Agreeing  []string `json:"agreeing"`
 	// Groups holds the other cells, those that agree with each other together, earliest difference first.
 	Groups []Group `json:"groups"`
+	// RunToRun says that the reference differs from a second run of itself, whose group then comes first.
+	RunToRun bool `json:"run_to_run,omitempty"`
 	// ByLine says that ticks are line numbers of the program's output.
 	ByLine bool    `json:"by_line,omitempty"`
 	Shrunk *Shrunk `json:"shrunk,omitempty"`

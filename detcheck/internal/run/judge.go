@@ -3,7 +3,6 @@ package run
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -102,23 +101,4 @@ func (r Request) raceReport() string {
 		}
 	}
 	return ""
-}
-
-// Excerpt returns a file's text or, if it is long, its two ends.
-func Excerpt(path string) string {
-	const half = 8 << 10
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	size, _ := file.Seek(0, io.SeekEnd)
-	read := func(offset, length int64) string {
-		data, _ := io.ReadAll(io.NewSectionReader(file, offset, length))
-		return strings.ToValidUTF8(string(data), "\ufffd")
-	}
-	if size <= 2*half {
-		return strings.TrimSpace(read(0, size))
-	}
-	return strings.TrimSpace(fmt.Sprintf("%s\n[%d bytes left out]\n%s", read(0, half), size-2*half, read(size-half, half)))
 }

@@ -68,7 +68,14 @@ const (
 	Failed Ending = "failed"
 	// Unsupported is a cell that this machine cannot run.
 	Unsupported Ending = "unsupported"
+	// Dropped is a cell that was not tried, because the plain build had failed or hung.
+	Dropped Ending = "dropped"
 )
+
+// Valid reports whether e is one of the endings.
+func (e Ending) Valid() bool {
+	return slices.Contains([]Ending{Finished, Raced, Crashed, Silent, Stopped, Failed, Unsupported, Dropped}, e)
+}
 
 // Outcome is what a run left.
 type Outcome struct {

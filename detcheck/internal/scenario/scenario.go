@@ -2,6 +2,7 @@
 package scenario
 
 import (
+	"fmt"
 	"go/build"
 	"os"
 	"path/filepath"
@@ -101,4 +102,12 @@ func (s Scenario) WithSeed(seed *uint64) Scenario {
 		s.Baseline = ""
 	}
 	return s
+}
+
+// CheckBaseline refuses one baseline for several seeds.
+func (s Scenario) CheckBaseline() error {
+	if s.Baseline != "" && s.Seeds != nil && s.Seeds.Count() > 1 && !strings.Contains(s.Baseline, Placeholder) {
+		return fmt.Errorf("each seed needs its own baseline: put %s in the name %s", Placeholder, s.Baseline)
+	}
+	return nil
 }

@@ -1,0 +1,112 @@
+// Package merge compares every stream of a plan's jobs with the one reference, and gives the verdict.
+package merge
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/sametick/sametick/detcheck/internal/cell"
+	"github.com/sametick/sametick/detcheck/internal/folder"
+	"github.com/sametick/sametick/detcheck/internal/plan"
+	"github.com/sametick/sametick/detcheck/internal/result"
+)
+
+// Merge takes folders in the plan's order: all of them, or one shard of the reference's machine.
+// The failures belong to the result's divergences, one to one.
+func Merge(p *plan.Plan, folders []*folder.Folder, requireAll bool) (*result.Result, []Failure, error) {
+	var cursors []*cursor
+	for _, f := range folders {
+		next, stop := iter.Pull2(f.Entries())
+		defer stop()
+		c := &cursor{Folder: f, next: next}
+		if err := c.advance(); err != nil {
+			return nil, nil, err
+		}
+		cursors = append(cursors, c)
+	}
+
+	t := newTally(requireAll)
+	var failures []Failure
+	for {
+		// The shards of the reference's machine come first and cover the plan in order, so one of them leads.
+		if cursors = slices.DeleteFunc(cursors, func(c *cursor) bool { return c.ended }); len(cursors) == 0 {
+			break
+		}
+		batch := cursors[0].entry.Batch
+		if !p.HasReference(cursors[0].PlanJob) {
+			return nil, nil, fmt.Errorf("no reference was run for %s", batch.Scenario.Name)
+		}
+		var sides []Side
+		for _, c := range cursors {
+			if c.entry.Index == batch.Index && (batch.Seed == nil || *c.entry.Seed == *batch.Seed) {
+				sides = append(sides, c.sides()...)
+				if err := c.advance(); err != nil {
+					return nil, nil, err
+				}
+			}
+		}
+		if err := judgeAll(sides); err != nil {
+			return nil, nil, err
+		}
+		t.add(batch.Index, sides)
+		diverged := slices.ContainsFunc(sides, func(s Side) bool { return s.Row.Status == result.Diverged })
+		if diverged && (len(failures) == 0 || failures[len(failures)-1].Index != batch.Index) {
+			failures = append(failures, newFailure(batch, sides))
+		}
+	}
+
+	r := t.result()
+	for _, f := range failures {
+		r.Divergences = append(r.Divergences, f.divergence(p))
+	}
+	return r, failures, nil
+}
+
+func judgeAll(sides []Side) error {
+	sides[0].JudgeReference()
+	for i := range sides[1:] {
+		if err := sides[i+1].Judge(sides[0].Outcome); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// cursor is a place in one folder's records.
+type cursor struct {
+	*folder.Folder
+	next  func() (folder.Entry, error, bool)
+	entry folder.Entry
+	ended bool
+}
+
+func (c *cursor) advance() error {
+	entry, err, ok := c.next()
+	c.entry, c.ended = entry, !ok
+	return err
+}
+
+func (c *cursor) sides() []Side {
+	row := result.Cell{Scenario: c.entry.Scenario.Name, Seed: c.entry.Seed}
+	var sides []Side
+	if c.entry.Baseline != nil {
+		row.Name = Baseline
+		sides = append(sides, Side{Row: row, Host: c.Host, Outcome: *c.entry.Baseline})
+	}
+	if c.Plan.HasSeveralMachines() {
+		row.Machine = cmp.Or(c.PlanJob.Machine, c.Job)
+	}
+	for i, r := range c.entry.Runs {
+		row.Name = r.Cell
+		named := slices.Contains(c.entry.Cells, cell.Choice{Name: r.Cell, Named: true})
+		side := Side{Row: row, Variant: r.Variant, Host: c.Host, Outcome: r.Outcome, named: named}
+		if i == 0 {
+			sides = slices.Insert(sides, 0, side) // the anchor stays first
+		} else {
+			sides = append(sides, side)
+		}
+	}
+	return sides
+}

@@ -1,0 +1,133 @@
+package merge
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/sametick/sametick/detcheck/internal/result"
+	"github.com/sametick/sametick/detcheck/internal/run"
+)
+
+// maxDetails is the number of a cell's failing seeds that keep their stderr.
+const maxDetails = 3
+
+// A lane is one cell of one scenario, over its seeds.
+type lane struct {
+	rows    []result.Cell
+	details int
+}
+
+type laneKey struct {
+	scenario int
+	label    string
+}
+
+// tally collects rows and the reasons for which a run cannot pass.
+type tally struct {
+	requireAll bool
+	lanes      []*lane
+	byKey      map[laneKey]*lane
+	errors     []string
+}
+
+func newTally(requireAll bool) *tally {
+	return &tally{requireAll: requireAll, byKey: map[laneKey]*lane{}}
+}
+
+// add takes the judged sides of one scenario and seed, the reference first.
+func (t *tally) add(scenario int, sides []Side) {
+	rows := worstByLabel(sides)
+	compared := false
+	for _, side := range rows {
+		row := side.Row
+		t.lane(scenario, row.Label()).add(row)
+		switch {
+		case row.Status == result.Skipped && side.Outcome.Ending == run.Unsupported && side.named:
+			t.fail("%s was asked for by name, but was skipped", row.Label())
+		case row.Status == result.Skipped && side.Outcome.Ending == run.Unsupported && t.requireAll:
+			t.fail("%s was skipped, which --require-all forbids", row.Label())
+		case row.Status != result.Skipped && !row.Reference:
+			compared = true
+		}
+	}
+	if reference := rows[0].Row; !compared && reference.Status == result.Same {
+		t.fail("nothing was compared for %s: no cell ran but the reference", reference.Scenario)
+	}
+}
+
+// worstByLabel leaves one side for each cell. A cell has several if it has
+// variants, or is the anchor of two shards that share a seed.
+func worstByLabel(sides []Side) []Side {
+	var kept []Side
+	for _, side := range sides {
+		i := slices.IndexFunc(kept, func(k Side) bool { return k.Row.Label() == side.Row.Label() })
+		if i < 0 {
+			kept = append(kept, side)
+		} else if severity[side.Row.Status] > severity[kept[i].Row.Status] {
+			side.Row.Reference = kept[i].Row.Reference
+			kept[i] = side
+		}
+	}
+	return kept
+}
+
+func (t *tally) fail(format string, args ...any) {
+	if message := fmt.Sprintf(format, args...); !slices.Contains(t.errors, message) {
+		t.errors = append(t.errors, message)
+	}
+}
+
+func (t *tally) lane(scenario int, label string) *lane {
+	key := laneKey{scenario, label}
+	if t.byKey[key] == nil {
+		t.byKey[key] = new(lane)
+		t.lanes = append(t.lanes, t.byKey[key])
+	}
+	return t.byKey[key]
+}
+
+func (l *lane) add(row result.Cell) {
+	if n := len(l.rows); n > 0 && continues(l.rows[n-1], row) {
+		last := &l.rows[n-1]
+		last.MoreSeeds++
+		last.IgnoredLines = max(last.IgnoredLines, row.IgnoredLines)
+		if last.Ticks != row.Ticks {
+			last.Ticks = 0
+		}
+		return
+	}
+	if row.Detail != "" {
+		if l.details++; l.details > maxDetails {
+			row.Detail = ""
+		}
+	}
+	l.rows = append(l.rows, row)
+}
+
+// continues reports whether next is the seed after last's, with the same outcome.
+func continues(last, next result.Cell) bool {
+	a, b := last.FirstDivergentTick, next.FirstDivergentTick
+	return last.Seed != nil && *last.Seed+last.MoreSeeds+1 == *next.Seed &&
+		last.Status == next.Status && last.Reason == next.Reason && last.ByLine == next.ByLine &&
+		(a == nil && b == nil || a != nil && b != nil && *a == *b)
+}
+
+func (t *tally) result() *result.Result {
+	r := &result.Result{Version: result.Version}
+	for _, l := range t.lanes {
+		r.Cells = append(r.Cells, l.rows...)
+	}
+	if len(r.Cells) == 0 {
+		t.fail("nothing was compared: this share of the plan is empty")
+	}
+	r.Errors = t.errors
+	switch counts := r.Counts(); {
+	case counts.Diverged > 0:
+		r.Verdict = result.Diverged
+	case counts.Error > 0 || counts.Same == 0 || len(r.Errors) > 0:
+		r.Verdict = result.Error
+	default:
+		r.Verdict = result.Same
+	}
+	return r
+}

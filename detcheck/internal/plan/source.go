@@ -1,0 +1,62 @@
+package plan
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"strings"
+
+	"github.com/sametick/sametick/detcheck/internal/proc"
+)
+
+// Source identifies the code that a plan or a result is for.
+type Source struct {
+	// Commit is empty outside a git checkout.
+	Commit string `json:"commit,omitempty"`
+	// Digest covers the Go files, so that it also tells apart two edits of one commit.
+	Digest string `json:"sha256,omitempty"`
+}
+
+// Matches reports whether two sources are the same code. A copy of a checkout may lack its commit.
+func (s Source) Matches(other Source) bool {
+	return s.Digest == other.Digest && (s.Commit == other.Commit || s.Commit == "" || other.Commit == "")
+}
+
+func (s Source) String() string {
+	if s.Commit == "" {
+		return fmt.Sprintf("Go files %.12s", s.Digest)
+	}
+	return fmt.Sprintf("commit %.12s with Go files %.12s", s.Commit, s.Digest)
+}
+
+// ReadSource identifies the code under root.
+func ReadSource(ctx context.Context, root string) (Source, error) {
+	var source Source
+	if commit, _, err := proc.Output(ctx, exec.Command("git", "-C", root, "rev-parse", "HEAD")); err == nil {
+		source.Commit = string(bytes.TrimSpace(commit))
+	}
+	digest := sha256.New()
+	files := os.DirFS(root)
+	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		base := path.Base(name)
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && name != "." && (strings.HasPrefix(base, ".") || strings.HasPrefix(base, "_")):
+			return fs.SkipDir // as the go command does
+		case !entry.Type().IsRegular() || path.Ext(base) != ".go" && base != "go.mod":
+			return nil
+		}
+		data, err := fs.ReadFile(files, name)
+		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")) // a checkout on Windows
+		fmt.Fprintf(digest, "%q %x\n", name, sha256.Sum256(data))
+		return err
+	})
+	source.Digest = fmt.Sprintf("%x", digest.Sum(nil))
+	return source, err
+}
