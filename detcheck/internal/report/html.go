@@ -1,0 +1,118 @@
+package report
+
+import (
+	"embed"
+	"fmt"
+	"html/template"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/sametick/sametick/detcheck/internal/result"
+)
+
+//go:embed page.html page.css
+var pageFiles embed.FS
+
+var page = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("page.html").Funcs(template.FuncMap{
+		"contrast":        contrast,
+		"distance":        distance,
+		"divergenceTitle": divergenceTitle,
+		"fieldValue":      fieldValue,
+		"groupTitle":      groupTitle,
+		"headline":        headline,
+		"join":            strings.Join,
+		"minus":           func(a, b int) int { return a - b },
+		"notes":           notes,
+		"outcome":         outcome,
+		"place":           place,
+		"scenarios":       scenarios,
+		"stateTitle":      stateTitle,
+		"streamLine":      streamLine,
+		"unit":            unit,
+		"unlistedSites":   unlistedSites,
+	}).ParseFS(pageFiles, "*"))
+})
+
+// HTML writes one page that needs no other file and runs no script.
+func HTML(w io.Writer, r *result.Result) error {
+	var out strings.Builder
+	if err := page().Execute(&out, r); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, visible(out.String()))
+	return err
+}
+
+// Brief is the outcome of a lane in a word or two.
+func (l lane) Brief() string {
+	c := l.Worst()
+	if c.FirstDivergentTick != nil {
+		return fmt.Sprintf("%s %d", c.Unit(), *c.FirstDivergentTick)
+	}
+	c.Reason = ""
+	return outcome(c)
+}
+
+// Remarks returns the cells that have a reason to give, one for each lane.
+func (s *scenario) Remarks() []result.Cell {
+	var cells []result.Cell
+	for _, l := range s.Lanes {
+		if c := l.Worst(); c.Reason != "" || c.Detail != "" {
+			cells = append(cells, c)
+		}
+	}
+	return cells
+}
+
+// Length returns the length of the reference's stream, or 0 if that is not known.
+func (s *scenario) Length() uint64 {
+	for _, c := range slices.Concat(s.Lanes...) {
+		seed := s.Divergence.Seed
+		if c.Reference && (seed == nil || c.Seed == nil || *c.Seed <= *seed && *seed-*c.Seed <= c.MoreSeeds) {
+			return c.Ticks
+		}
+	}
+	return 0
+}
+
+// Percent places a tick on the timeline, which always has room after the last divergence.
+func (s *scenario) Percent(tick uint64) string {
+	end := float64(s.Length())
+	for _, g := range s.Divergence.Groups {
+		if g.Tick != nil {
+			end = max(end, float64(*g.Tick)+1)
+		}
+	}
+	return fmt.Sprintf("%.2f", 100*float64(tick)/end)
+}
+
+// A span is a piece of a value: what it shares with the other side, then what it does not.
+type span struct{ Same, Different string }
+
+// contrast splits each word of value where it parts from the matching word of other.
+func contrast(value, other string) []span {
+	if value == absent || value == ended || other == absent || other == ended {
+		return []span{{Same: value}}
+	}
+	var spans []span
+	others := strings.SplitAfter(other, " ")
+	for i, word := range strings.SplitAfter(value, " ") {
+		var match string
+		if i < len(others) {
+			match = others[i]
+		}
+		core := strings.TrimRight(word, `) "`)
+		shared := len(core)
+		for at, char := range core {
+			if !strings.HasPrefix(match[min(at, len(match)):], string(char)) {
+				shared = at
+				break
+			}
+		}
+		spans = append(spans, span{core[:shared], core[shared:]}, span{Same: word[len(core):]})
+	}
+	return spans
+}
