@@ -87,6 +87,6 @@ func (f Failure) divergence(p *plan.Plan) result.Divergence {
 	if f.runToRun {
 		cells = []string{cell.Repeat}
 	}
-	d.Reproduce = p.Command(f.Index, f.Seed, cells)
+	d.Reproduce = p.Command(plan.Rerun{Scenario: f.Scenario, Seed: f.Seed, Cells: cells})
 	return d
 }

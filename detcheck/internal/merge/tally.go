@@ -121,13 +121,6 @@ func (t *tally) result() *result.Result {
 		t.fail("nothing was compared: this share of the plan is empty")
 	}
 	r.Errors = t.errors
-	switch counts := r.Counts(); {
-	case counts.Diverged > 0:
-		r.Verdict = result.Diverged
-	case counts.Error > 0 || counts.Same == 0 || len(r.Errors) > 0:
-		r.Verdict = result.Error
-	default:
-		r.Verdict = result.Same
-	}
+	r.Decide()
 	return r
 }

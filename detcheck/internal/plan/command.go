@@ -1,34 +1,42 @@
 package plan
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/sametick/sametick/detcheck/internal/cell"
+	"github.com/sametick/sametick/detcheck/internal/scenario"
 )
 
 // DefaultConfig is the file that detcheck reads when it is given no package.
 const DefaultConfig = "detcheck.yaml"
 
-// Command returns the shell command that runs some cells of one scenario and seed again.
-func (p *Plan) Command(index int, seed *uint64, cells []string) string {
-	s := p.Scenarios[index]
+// Rerun is a part of a plan to run again.
+type Rerun struct {
+	// Scenario has the seed filled in.
+	Scenario scenario.Scenario
+	Seed     *uint64
+	Cells    []string
+	// Args, unless nil, replace the scenario's arguments.
+	Args []string
+	// Baseline, unless empty, replaces the scenario's baseline.
+	Baseline string
+}
+
+// Command returns the shell command for a rerun.
+func (p *Plan) Command(r Rerun) string {
+	s := r.Scenario
 	words := []string{"detcheck"}
 	option := func(name, value string) {
 		if value != "" {
 			words = append(words, name, value)
 		}
 	}
-	option("--cells", strings.Join(cells, ","))
+	option("--cells", strings.Join(r.Cells, ","))
 	if p.Reference != cell.Plain {
 		option("--reference", p.Reference)
-	}
-	if seed != nil {
-		option("--seeds", strconv.FormatUint(*seed, 10))
-	}
-	if s.Timeout != 0 && p.Config == "" {
-		option("--timeout", s.Timeout.String())
 	}
 
 	if p.Config != "" {
@@ -36,18 +44,25 @@ func (p *Plan) Command(index int, seed *uint64, cells []string) string {
 			option("--config", p.Config)
 		}
 		option("--scenario", s.Name)
-		return Quote(words...)
+		if r.Seed != nil {
+			option("--seeds", strconv.FormatUint(*r.Seed, 10))
+		}
+		option("--baseline", r.Baseline)
+	} else {
+		if r.Args == nil {
+			r.Args, r.Baseline = s.Args, cmp.Or(r.Baseline, s.Baseline)
+		}
+		option("--tags", strings.Join(s.Tags, ","))
+		option("--stdin", s.Stdin)
+		option("--baseline", r.Baseline)
+		if s.Test {
+			option("--run", s.Run)
+			words = append(words, "--test")
+		}
+		words = append(words, s.Package)
 	}
-	option("--tags", strings.Join(s.Tags, ","))
-	option("--stdin", s.Stdin)
-	option("--baseline", s.Baseline)
-	if s.Test {
-		option("--run", s.Run)
-		words = append(words, "--test")
-	}
-	words = append(words, s.Package)
-	if len(s.Args) > 0 {
-		words = append(append(words, "--"), s.Args...)
+	if len(r.Args) > 0 {
+		words = append(append(words, "--"), r.Args...)
 	}
 	return Quote(words...)
 }

@@ -22,6 +22,15 @@ type Divergence struct {
 	Evidence string `json:"evidence,omitempty"`
 }
 
+// Detailed returns how many of the first groups are worth a close look.
+// When every run differs, the first says it all.
+func (d Divergence) Detailed() int {
+	if d.RunToRun {
+		return 1
+	}
+	return min(3, len(d.Groups))
+}
+
 // Group is a set of cells that gave one stream.
 type Group struct {
 	Cells []string `json:"cells"`
@@ -60,4 +69,6 @@ type Shrunk struct {
 	Commands     uint64 `json:"commands"`
 	FromTicks    uint64 `json:"from_ticks"`
 	FromCommands uint64 `json:"from_commands"`
+	// Reproduce is a command that replays it on the two cells.
+	Reproduce string `json:"reproduce"`
 }

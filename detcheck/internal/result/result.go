@@ -102,6 +102,19 @@ func (c Cell) Unit() string {
 	return "tick"
 }
 
+// Decide sets the verdict from the cells and the errors. A divergence outranks
+// what could not be checked, and a run that compared nothing does not pass.
+func (r *Result) Decide() {
+	switch counts := r.Counts(); {
+	case counts.Diverged > 0:
+		r.Verdict = Diverged
+	case counts.Error > 0 || counts.Same == 0 || len(r.Errors) > 0:
+		r.Verdict = Error
+	default:
+		r.Verdict = Same
+	}
+}
+
 // Counts is the number of runs with each status, the reference left out.
 type Counts struct{ Same, Diverged, Skipped, Error uint64 }
 

@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sametick/sametick/detcheck/internal/build"
+	"github.com/sametick/sametick/detcheck/internal/cell"
+	"github.com/sametick/sametick/detcheck/internal/console"
+	"github.com/sametick/sametick/detcheck/internal/merge"
+	"github.com/sametick/sametick/detcheck/internal/result"
+	"github.com/sametick/sametick/detcheck/internal/run"
+	"github.com/sametick/sametick/detcheck/internal/scenario"
+)
+
+// readyPair compares two binaries that are already built, and answers in the words of Laige's detcheck.
+type readyPair struct{ paths [2]string }
+
+var pairNames = [2]string{"run-a", "run-b"}
+
+func (p *readyPair) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&p.paths[0], pairNames[0], "", "instead of building, run this ready `binary`, in any language")
+	cmd.Flags().StringVar(&p.paths[1], pairNames[1], "", "and compare it with this `binary`")
+}
+
+func (p *readyPair) wanted(cmd *cobra.Command) bool {
+	return cmd.Flags().Changed(pairNames[0]) || cmd.Flags().Changed(pairNames[1])
+}
+
+func (p *readyPair) compare(cmd *cobra.Command, args []string, c *check) (*result.Result, error) {
+	args, programArgs := splitArgs(cmd, args)
+	for _, flag := range []string{"cells", "reference", "config", "scenario", "seeds", "test", "run", "tags", "baseline", "shard", "update", "out"} {
+		if cmd.Flags().Changed(flag) {
+			return nil, fmt.Errorf("--%s does not go with --run-a and --run-b", flag)
+		}
+	}
+	switch {
+	case p.paths[0] == "" || p.paths[1] == "":
+		return nil, errors.New("both --run-a and --run-b are required")
+	case len(args) > 0:
+		return nil, errors.New("--run-a and --run-b take no package; the programs' arguments go after --")
+	}
+	root, errRoot := os.Getwd()
+	if err := cmp.Or(errRoot, c.limits.check()); err != nil {
+		return nil, err
+	}
+	scratch, err := newScratch()
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+
+	s := scenario.Scenario{Name: "combined", Root: root, Args: programArgs, Stdin: c.selection.stdin, Timeout: c.selection.timeout}
+	var sides [2]merge.Side
+	for i, name := range pairNames {
+		binary, err := locate(p.paths[i])
+		if err != nil {
+			return nil, fmt.Errorf("scenario %s: scenario executable not found: %s", name, p.paths[i])
+		}
+		sides[i] = merge.Side{Row: result.Cell{Name: name, Scenario: s.Name}, Host: cell.Platform{OS: runtime.GOOS, Arch: runtime.GOARCH}}
+		sides[i].Outcome, err = run.Run(cmd.Context(), run.Request{
+			Binary: build.Binary{Path: binary}, Scenario: s, Folder: filepath.Join(scratch, name), MaxBytes: int64(c.limits.outputMiB) << 20,
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return p.judge(sides[0], sides[1])
+}
+
+// locate prefers a file in the current folder to one on the PATH.
+func locate(binary string) (string, error) {
+	path, err := exec.LookPath(binary)
+	if info, errHere := os.Stat(binary); errHere == nil && !info.IsDir() {
+		path, err = binary, nil
+	}
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(path)
+}
+
+func (p *readyPair) judge(a, b merge.Side) (*result.Result, error) {
+	a.JudgeReference()
+	if err := b.Judge(a.Outcome); err != nil {
+		return nil, err
+	}
+	r := &result.Result{Version: result.Version, Cells: []result.Cell{a.Row, b.Row}}
+	r.Decide()
+	diagnostics := console.Printer{Out: os.Stderr}
+	for i, row := range r.Cells {
+		if row.Reason != "" && row.Status != result.Skipped {
+			fmt.Fprintf(os.Stderr, "detcheck: scenario %s: %s (command: %s)\n", row.Name, console.Safe(row.Reason), console.Safe(p.paths[i]))
+			diagnostics.Quote(row.Detail)
+		}
+	}
+
+	outcome, lines := fmt.Sprintf("OK ticks=%d", a.Row.Ticks), p.paths
+	if r.Verdict == result.Error {
+		return r, nil
+	} else if r.Verdict == result.Diverged {
+		tick := a.Row.Ticks // where a late crash counts
+		lines = [2]string{fmt.Sprintf("stream ends: %d ticks", a.Row.Ticks), fmt.Sprintf("stream ends: %d ticks", b.Row.Ticks)}
+		if d := b.Difference; d != nil {
+			if tick = d.Tick; d.A != nil && d.B != nil {
+				lines = [2]string{*d.A, *d.B}
+			}
+		}
+		outcome = fmt.Sprintf("DIVERGED first_diff_tick=%d", tick)
+	}
+	fmt.Printf("detcheck scenario=%s result=%s\n  run-a: %s\n  run-b: %s\n", a.Row.Scenario, outcome, console.Safe(lines[0]), console.Safe(lines[1]))
+	return r, nil
+}

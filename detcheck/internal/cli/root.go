@@ -1,0 +1,57 @@
+// Package cli is detcheck's command line.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sametick/sametick/detcheck/internal/console"
+	"github.com/sametick/sametick/detcheck/internal/result"
+)
+
+// Run runs the command line and returns its exit code.
+func Run(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	defer stop()
+
+	root := checkCommand()
+	root.AddCommand(buildCommand(), doctorCommand(), planCommand(), jobCommand(), mergeCommand())
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.CompletionOptions.HiddenDefaultCmd = true
+	if info, ok := debug.ReadBuildInfo(); ok {
+		root.Version = info.Main.Version
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	root.SetArgs(args)
+
+	err := root.ExecuteContext(ctx)
+	if verdict, ok := errors.AsType[verdictError](err); ok {
+		return result.Status(verdict).ExitCode()
+	} else if err == nil {
+		return 0
+	}
+	if ctx.Err() != nil {
+		err = errInterrupted
+	}
+	for line := range strings.Lines(err.Error()) {
+		fmt.Fprintln(os.Stderr, "detcheck:", console.Safe(strings.TrimSpace(line)))
+	}
+	return result.Error.ExitCode()
+}
+
+var errInterrupted = errors.New("interrupted")
+
+// verdictError carries an exit code whose reason has been printed.
+type verdictError result.Status
+
+func (v verdictError) Error() string { return string(v) }

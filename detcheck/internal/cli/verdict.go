@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sametick/sametick/detcheck/internal/console"
+	"github.com/sametick/sametick/detcheck/internal/folder"
+	"github.com/sametick/sametick/detcheck/internal/investigate"
+	"github.com/sametick/sametick/detcheck/internal/merge"
+	"github.com/sametick/sametick/detcheck/internal/plan"
+	"github.com/sametick/sametick/detcheck/internal/result"
+)
+
+// verdict is the flags of the commands that end in one.
+type verdict struct {
+	requireAll          bool
+	noExplain, noShrink bool
+	explainTimeout      time.Duration
+	out, color          string
+	reports             reports
+
+	printer console.Printer
+}
+
+func (v *verdict) register(cmd *cobra.Command, outUsage string) {
+	flags := cmd.Flags()
+	flags.BoolVar(&v.requireAll, "require-all", false, "exit 2 if any cell is skipped")
+	flags.DurationVar(&v.explainTimeout, "explain-timeout", 3*time.Minute, "time limit for finding a divergence's cause, and for shrinking its log")
+	flags.BoolVar(&v.noExplain, "no-explain", false, "do not search for the cause of a divergence")
+	flags.BoolVar(&v.noShrink, "no-shrink", false, "do not shrink the log of an engine game that diverges")
+	flags.StringVar(&v.out, "out", "", outUsage)
+	flags.StringVar(&v.color, "color", "auto", "`when` to use colour: auto, always or never")
+	v.reports.register(cmd)
+}
+
+// conclude writes the reports even if work fails, so that none is left over from an earlier run.
+func (v *verdict) conclude(cmd *cobra.Command, work func() (*result.Result, error)) error {
+	var r *result.Result
+	err := v.settle()
+	if err == nil {
+		r, err = work()
+	}
+	if cmd.Context().Err() != nil && (err != nil || r.Verdict != result.Diverged) {
+		err = errInterrupted
+	}
+	if err != nil {
+		r = &result.Result{Version: result.Version, Verdict: result.Error, Errors: strings.Split(err.Error(), "\n")}
+		return errors.Join(err, v.reports.write(r))
+	}
+	if err := v.reports.write(r); err != nil && r.Verdict == result.Diverged {
+		fmt.Fprintln(os.Stderr, "detcheck:", console.Safe(err.Error()))
+	} else if err != nil {
+		return err
+	}
+	return verdictError(r.Verdict)
+}
+
+func (v *verdict) settle() error {
+	v.printer = console.Printer{Out: os.Stdout, Color: v.color == "always" || v.color == "auto" && console.WantsColor(os.Stdout)}
+	switch {
+	case v.color != "auto" && v.color != "always" && v.color != "never":
+		return fmt.Errorf("--color %q: want auto, always or never", v.color)
+	case v.explainTimeout <= 0:
+		return errors.New("--explain-timeout must be positive; --no-explain skips the search")
+	}
+	return nil
+}
+
+// reach merges result folders, prints the table at once, and then looks into each divergence.
+// It calls here only if there is one.
+func (v *verdict) reach(ctx context.Context, p *plan.Plan, folders []*folder.Folder, here func() (*workspace, error)) (*result.Result, error) {
+	r, failures, err := merge.Merge(p, folders, v.requireAll)
+	if err != nil {
+		return nil, err
+	}
+	v.printer.Table(r)
+	v.printer.Failures(r)
+	for i, failure := range failures {
+		d := &r.Divergences[i]
+		if v.out != "" {
+			if err := investigate.StartEvidence(v.out, p, failure, d, folders); err != nil {
+				d.Notes = append(d.Notes, fmt.Sprintf("The evidence was not kept: %v.", err))
+			}
+		}
+		if w, err := here(); err != nil {
+			d.Notes = append(d.Notes, fmt.Sprintf("Nothing was rerun: %v.", err))
+		} else {
+			r.Causes = append(r.Causes, v.investigator(w, p).Investigate(ctx, failure, d, d.Evidence)...)
+			w.progress.Clear()
+		}
+		v.printer.Divergence(r, *d)
+	}
+	investigate.Rank(r.Causes)
+	return r, nil
+}
+
+func (v *verdict) investigator(w *workspace, p *plan.Plan) *investigate.Investigator {
+	return &investigate.Investigator{
+		Pool: w.Pool, Plan: p, Progress: w.progress.Set, Timeout: v.explainTimeout, NoExplain: v.noExplain, NoShrink: v.noShrink,
+	}
+}
+
+func (v *verdict) warn(ctx context.Context, w *workspace, p *plan.Plan, r *result.Result) {
+	r.Warnings = v.investigator(w, p).Warnings(ctx, r)
+	w.progress.Clear()
+	v.printer.Warnings(r)
+}

@@ -1,0 +1,180 @@
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/sametick/sametick/detcheck/internal/result"
+)
+
+// Divergence prints where one scenario's cells part, and why.
+func (p Printer) Divergence(r *result.Result, d result.Divergence) {
+	seed := result.Cell{Seed: d.Seed}.Seeds()
+	prefix := where(d.Scenario, r.Cells[0].Scenario != r.Cells[len(r.Cells)-1].Scenario, seed)
+	for _, group := range d.Groups[:d.Detailed()] {
+		if group.Tick != nil {
+			p.line("")
+			p.group(prefix, d, group)
+		}
+	}
+	p.camps(d)
+
+	for _, cause := range r.Causes {
+		if cause.Scenario == d.Scenario {
+			p.cause("Cause ("+cause.Confidence()+"):", red, cause)
+		}
+	}
+	if s := d.Shrunk; s != nil {
+		p.line("")
+		p.line("Shrunk the log from %s and %s to %s and %s:", plural(s.FromTicks, "tick"), plural(s.FromCommands, "command"),
+			plural(s.Ticks, "tick"), plural(s.Commands, "command"))
+		p.line("  %s", s.Reproduce)
+	}
+	for i, note := range d.Notes {
+		if i == 0 {
+			p.line("")
+		}
+		p.paragraph("", note)
+	}
+}
+
+func (p Printer) group(prefix string, d result.Divergence, g result.Group) {
+	unit, tick, after := result.Cell{ByLine: d.ByLine}.Unit(), *g.Tick, ""
+	if g.State != nil {
+		if tick = g.State.Tick; g.State.System != "" {
+			after = fmt.Sprintf(", after system %q", g.State.System)
+		}
+	}
+	names := [2]string{d.Reference, g.Cells[0]}
+	if d.RunToRun {
+		names = [2]string{"one run", "another"}
+		p.line("%s%s. Two runs of one binary differ at %s %d%s:", prefix, p.paint(bold, "The program does not repeat itself"), unit, tick, after)
+	} else {
+		p.line("%s%s first %s at %s %d%s:", prefix, p.paint(bold, list(g.Cells)), verb(g.Cells, "differs", "differ"), unit, tick, after)
+	}
+	if g.State != nil {
+		p.fields(names, g.State)
+		return
+	}
+	lines := focus(g.ReferenceLine, g.CellLine)
+	p.columns([][]string{{names[0], lines[0]}, {names[1], lines[1]}})
+}
+
+// focus returns two lines, cut down to where they differ.
+func focus(a, b *string) (shown [2]string) {
+	const context = 40
+	shared := 0
+	if a != nil && b != nil {
+		for shared < min(len(*a), len(*b)) && (*a)[shared] == (*b)[shared] {
+			shared++
+		}
+	}
+	for i, line := range []*string{a, b} {
+		switch {
+		case line == nil:
+			shown[i] = "(the stream has ended)"
+		case shared > 2*context:
+			shown[i] = clip("…"+strings.ToValidUTF8((*line)[shared-context:], ""), 3*context)
+		default:
+			shown[i] = clip(*line, 3*context)
+		}
+	}
+	return shown
+}
+
+func (p Printer) fields(names [2]string, state *result.StateDiff) {
+	const maxShown = 10
+	var rows [][]string
+	for _, f := range state.Fields[:min(maxShown, len(state.Fields))] {
+		distance := ""
+		if f.ULPs > 0 {
+			distance = "(" + plural(f.ULPs, "ulp") + ")"
+		}
+		value := func(side int, text string) string { return names[side] + " " + clip(cmp.Or(text, "(absent)"), 80) }
+		rows = append(rows, []string{clip(f.Path, maxWidth), value(0, f.Reference), value(1, f.Cell), distance})
+	}
+	p.columns(rows)
+	if state.Total > len(rows) {
+		p.line("  and %d more, %d in all", state.Total-len(rows), state.Total)
+	}
+}
+
+func (p Printer) columns(rows [][]string) {
+	widths := map[int]int{}
+	for _, row := range rows {
+		for i := range row {
+			row[i] = Safe(row[i])
+			widths[i] = max(widths[i], utf8.RuneCountInString(row[i]))
+		}
+	}
+	for _, row := range rows {
+		for i := range row {
+			row[i] = fmt.Sprintf("%-*s", widths[i], row[i])
+		}
+		p.line("  %s", strings.Join(row, "   "))
+	}
+}
+
+// camps says who agrees with whom, where the table leaves that open.
+func (p Printer) camps(d result.Divergence) {
+	groups := slices.DeleteFunc(slices.Clone(d.Groups), func(g result.Group) bool { return g.Tick == nil })
+	switch {
+	case d.RunToRun || len(groups) == 0:
+	case len(groups) == 1 && slices.Equal(groups[0].Cells, []string{"baseline"}):
+		p.line("  Every cell that ran agrees, so the program's behaviour has changed. If it was meant to, run with --update.")
+	case len(groups) > 1 || len(groups[0].Cells) > 1:
+		p.line("")
+		p.line("Cells that agree with each other:")
+		p.line("  %s", strings.Join(append([]string{d.Reference + " (reference)"}, d.Agreeing...), ", "))
+		for _, g := range groups {
+			p.line("  %s", strings.Join(g.Cells, ", "))
+		}
+	}
+}
+
+// Warnings prints the hazards that no cell could confirm.
+func (p Printer) Warnings(r *result.Result) {
+	for _, warning := range r.Warnings {
+		p.cause("Warning:", yellow, warning)
+	}
+}
+
+func (p Printer) cause(heading string, tone style, c result.Cause) {
+	title := c.Kind.Title()
+	if c.Module != "" {
+		title += " in " + c.Module
+	}
+	if c.SiteCount > 1 {
+		title += ", at " + plural(c.SiteCount, "site")
+	}
+	p.line("")
+	p.line("%s %s", p.paint(tone, heading), p.paint(bold, title))
+
+	var rows [][]string
+	for _, site := range append([]result.Site{c.Site}, c.Related...) {
+		if site.File != "" {
+			rows = append(rows, []string{site.Position(), clip(site.Source, maxWidth)})
+		}
+	}
+	p.columns(rows)
+	if more := c.SiteCount - len(rows); more > 0 && rows != nil {
+		p.line("  and %d more", more)
+	}
+	if c.Caller != nil {
+		p.line("  called from %s   %s", c.Caller.Position(), clip(c.Caller.Source, maxWidth))
+	}
+	p.paragraph("  ", c.Why)
+	p.paragraph("  ", c.Evidence)
+	if c.Fix != "" {
+		p.paragraph("  ", "Fix: "+c.Fix)
+	}
+}
+
+func (p Printer) paragraph(indent, text string) {
+	for line := range strings.Lines(strings.ReplaceAll(text, "\t", "    ")) {
+		p.line("%s%s", indent, strings.TrimRight(line, "\r\n"))
+	}
+}
