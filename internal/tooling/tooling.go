@@ -1,0 +1,63 @@
+// Package tooling is how Sametick's own tools look inside an engine world
+// without that access becoming part of the engine's API.
+package tooling
+
+import (
+	"iter"
+	"reflect"
+
+	"github.com/sametick/sametick/internal/dump"
+)
+
+// Of returns the inside of an *engine.World. Importing the engine sets it.
+var Of func(world any) World
+
+// World is the inside of an engine world.
+type World interface {
+	// Observe has afterSystem called after each authoritative system, once the
+	// changes it deferred are applied. It may hash and dump the world. Nil stops it.
+	Observe(afterSystem func(system string))
+
+	// Records lists all state that either profile's hash covers, as it is when
+	// the iteration runs. Worlds whose hashes differ have a differing record.
+	Records() iter.Seq[dump.Record]
+
+	// Entities lists the live entities by ascending slot.
+	Entities() iter.Seq[Entity]
+
+	// CommandTypes lists the declared command types by name.
+	CommandTypes() []CommandType
+
+	// Unhashed names all state that is not authoritative, such as "Grid" and "Unit.Trace".
+	Unhashed() []string
+
+	// Scramble overwrites one of Unhashed with noise. Call it between ticks.
+	Scramble(name string, seed uint64)
+
+	// SkipViews stops observation and presentation systems from running. They
+	// may rely on their own state, which Scramble breaks.
+	SkipViews()
+}
+
+// Entity is a live entity as Laige's diff sees it.
+type Entity struct {
+	Slot, Generation uint32
+	Components       []Component // by ascending id
+}
+
+// Component is one component of an Entity.
+type Component struct {
+	ID    uint32 // from 1, in registration order
+	Name  string
+	Image []byte // the canonical bytes
+}
+
+// CommandType converts between a payload's bytes and its Go value.
+type CommandType struct {
+	Name    string
+	Payload reflect.Type
+	// Encode takes a value of type Payload.
+	Encode func(value any) []byte
+	// Decode returns a value of type Payload.
+	Decode func(payload []byte) (any, error)
+}
