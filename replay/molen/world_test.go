@@ -186,23 +186,23 @@ func TestCommandsRunInOrderAndOnlyWhenDue(t *testing.T) {
 func TestChangesAreHeldUntilTheSystemEnds(t *testing.T) {
 	w := mustBoot(t, sceneFixture(`"entities":[{"id":"a","components":{"x":{},"y":{}}},{"id":"b","components":{"x":{}}}]`))
 	var seen []string
-	look := func() error {
+	look := func() {
 		ids := ""
 		for _, e := range w.Query("x") {
 			ids += e.ID() + " "
 		}
 		seen = append(seen, ids)
-		return nil
 	}
 	w.AddSystem(func() error {
 		a := w.Entity("a")
 		a.Remove("x")
 		a.Remove("y")
 		w.Entity("b").Destroy()
-		return errors.Join(a.Set("x", object{}), w.Spawn(nil).Set("x", object{}), look())
+		defer look()
+		return errors.Join(a.Set("x", object{}), w.Spawn(nil).Set("x", object{}))
 	})
-	w.AddSystem(look)
 	mustStep(t, w)
+	look()
 	if diff := cmp.Diff([]string{"a b ", "a e0 "}, seen); diff != "" || w.Entity("a").Has("y") || w.Entity("b") != nil {
 		t.Errorf("entities %v; queries:\n%s", w.Keyframe().Entities, diff)
 	}
