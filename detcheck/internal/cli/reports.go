@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sametick/sametick/detcheck/internal/report"
 	"github.com/sametick/sametick/detcheck/internal/result"
 )
 
@@ -20,16 +21,23 @@ type format struct {
 
 var formats = []format{
 	{"json", "write the result as JSON to `file`", result.WriteJSON},
+	{"junit", "write the result as JUnit XML to `file`", report.JUnit},
+	{"sarif", "write the causes as SARIF to `file`", report.SARIF},
+	{"html", "write the result as a self-contained page to `file`", report.HTML},
 }
 
 // reports is the files that were asked for, by flag.
-type reports struct{ paths map[string]*string }
+type reports struct {
+	paths  map[string]*string
+	github bool
+}
 
 func (rs *reports) register(cmd *cobra.Command) {
 	rs.paths = map[string]*string{}
 	for _, f := range formats {
 		rs.paths[f.flag] = cmd.Flags().String(f.flag, "", f.usage)
 	}
+	cmd.Flags().BoolVar(&rs.github, "github", false, "print GitHub Actions annotations, and add to the step summary")
 }
 
 func (rs *reports) write(r *result.Result) error {
@@ -41,7 +49,25 @@ func (rs *reports) write(r *result.Result) error {
 			}
 		}
 	}
+	if rs.github {
+		if err := errors.Join(report.Annotations(os.Stdout, r), addToStepSummary(r)); err != nil {
+			failures = append(failures, fmt.Errorf("--github: %w", err))
+		}
+	}
 	return errors.Join(failures...)
+}
+
+// addToStepSummary does nothing outside GitHub Actions, so that a step's command also works on a laptop.
+func addToStepSummary(r *result.Result) error {
+	path := os.Getenv("GITHUB_STEP_SUMMARY")
+	if path == "" {
+		return nil
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return err
+	}
+	return errors.Join(report.StepSummary(file, r), file.Close())
 }
 
 func (f format) writeFile(path string, r *result.Result) error {

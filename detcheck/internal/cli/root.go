@@ -23,7 +23,7 @@ func Run(args []string) int {
 	defer stop()
 
 	root := checkCommand()
-	root.AddCommand(buildCommand(), doctorCommand(), planCommand(), jobCommand(), mergeCommand())
+	root.AddCommand(initCommand(), buildCommand(), doctorCommand(), planCommand(), jobCommand(), mergeCommand())
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.CompletionOptions.HiddenDefaultCmd = true
 	if info, ok := debug.ReadBuildInfo(); ok {

@@ -56,7 +56,7 @@ func StepSummary(w io.Writer, r *result.Result) error {
 			out.WriteString(text)
 		}
 	}
-	add("## %s %s\n\n%s\n", statusEmoji[r.Verdict], headline(r), r.Counts())
+	add("\n## %s %s\n\n%s\n", statusEmoji[r.Verdict], headline(r), r.Counts())
 	for _, f := range findings(r) {
 		text := excerpt(f.text)
 		add("\n### %s\n\n%[2]stext\n%[3]s\n%[2]s\n", inline(f.title), fence(text), text)
