@@ -91,6 +91,9 @@ func index(entries []entry) map[string]*Hazard {
 	return table
 }
 
+// Listed reports whether obj is a hazard by itself.
+func Listed(obj types.Object) bool { return lookup(obj) != nil }
+
 func lookup(obj types.Object) *Hazard {
 	name := Name(obj)
 	if name == "" {

@@ -1,0 +1,259 @@
+// Package code answers the questions that several rules ask about one
+// type-checked package: where a variable is set and read, where a value goes,
+// and how large it can be.
+package code
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"iter"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/sametick/sametick/internal/hazard"
+)
+
+// A Package is indexed source code.
+type Package struct {
+	*types.Info
+	Fset *token.FileSet
+	Pkg  *types.Package
+	Root inspector.Cursor
+
+	cursors map[ast.Node]inspector.Cursor
+	funcs   map[*types.Func]*ast.FuncDecl
+	uses    map[types.Object][]*ast.Ident
+	stores  map[*types.Var][]Store
+}
+
+// Index indexes the files of a package.
+func Index(fset *token.FileSet, files []*ast.File, pkg *types.Package, info *types.Info) *Package {
+	p := &Package{
+		Info: info, Fset: fset, Pkg: pkg, Root: inspector.New(files).Root(),
+		cursors: make(map[ast.Node]inspector.Cursor, len(info.Types)),
+		funcs:   map[*types.Func]*ast.FuncDecl{},
+		uses:    map[types.Object][]*ast.Ident{},
+		stores:  map[*types.Var][]Store{},
+	}
+	for c := range p.Root.Preorder() {
+		p.cursors[c.Node()] = c
+		switch n := c.Node().(type) {
+		case *ast.Ident:
+			if obj := origin(info.Uses[n]); obj != nil {
+				p.uses[obj] = append(p.uses[obj], n)
+			}
+		case *ast.FuncDecl:
+			if fn, ok := info.Defs[n.Name].(*types.Func); ok && n.Body != nil {
+				p.funcs[fn] = n
+			}
+		}
+		p.indexStores(c.Node())
+	}
+	return p
+}
+
+func origin(obj types.Object) types.Object {
+	switch obj := obj.(type) {
+	case *types.Func:
+		return obj.Origin()
+	case *types.Var:
+		return obj.Origin()
+	}
+	return obj
+}
+
+// At returns the cursor at a node of the package.
+func (p *Package) At(n ast.Node) inspector.Cursor { return p.cursors[n] }
+
+// Parent returns what n is part of, parentheses aside, and n's role in it.
+func (p *Package) Parent(n ast.Node) (parent ast.Node, role edge.Kind, index int) {
+	c := p.At(n).UnparenEnclosing()
+	role, index = c.ParentEdge()
+	return c.Parent().Node(), role, index
+}
+
+// Ancestors yields the nodes around n, innermost first, up to its declaration.
+func (p *Package) Ancestors(n ast.Node) iter.Seq[ast.Node] {
+	return func(yield func(ast.Node) bool) {
+		for c := range p.At(n).Parent().Enclosing() {
+			if !yield(c.Node()) {
+				return
+			}
+		}
+	}
+}
+
+// Within reports whether pos lies in n.
+func Within(pos token.Pos, n ast.Node) bool { return n.Pos() <= pos && pos < n.End() }
+
+// Object returns what a name or selector denotes, before any instantiation.
+func (p *Package) Object(e ast.Expr) types.Object {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		return origin(p.ObjectOf(e))
+	case *ast.SelectorExpr:
+		return origin(p.ObjectOf(e.Sel))
+	}
+	return nil
+}
+
+// Var returns the variable or field that e names, or nil.
+func (p *Package) Var(e ast.Expr) *types.Var {
+	v, _ := p.Object(e).(*types.Var)
+	return v
+}
+
+// IsLocal reports whether v belongs to a function.
+func IsLocal(v *types.Var) bool { return v != nil && !v.IsField() && v.Kind() != types.PackageVar }
+
+// Mentions returns the expressions that name obj, in source order.
+func (p *Package) Mentions(obj types.Object) []ast.Expr {
+	var list []ast.Expr
+	for _, id := range p.uses[obj] {
+		switch parent, role, _ := p.Parent(id); {
+		case role == edge.SelectorExpr_Sel:
+			list = append(list, parent.(ast.Expr))
+		case role != edge.KeyValueExpr_Key || p.Var(id) == nil || !p.Var(id).IsField():
+			list = append(list, id)
+		}
+	}
+	return list
+}
+
+// Decl returns the declaration of a function with a body in this package.
+func (p *Package) Decl(fn *types.Func) *ast.FuncDecl { return p.funcs[fn] }
+
+// Callee returns the function or method that a call names, or nil.
+func (p *Package) Callee(call *ast.CallExpr) *types.Func {
+	if fn, ok := typeutil.Callee(p.Info, call).(*types.Func); ok {
+		return fn.Origin()
+	}
+	return nil
+}
+
+// Call returns e as a call, with its callee's [hazard.Name] or builtin name.
+func (p *Package) Call(e ast.Node) (*ast.CallExpr, string) {
+	if expr, ok := e.(ast.Expr); ok {
+		e = ast.Unparen(expr)
+	}
+	call, ok := e.(*ast.CallExpr)
+	if !ok {
+		return nil, ""
+	}
+	callee := typeutil.Callee(p.Info, call)
+	if builtin, ok := callee.(*types.Builtin); ok && builtin.Pkg() == nil {
+		return call, builtin.Name()
+	}
+	return call, hazard.Name(callee)
+}
+
+// Converted returns the operand of e if e is a conversion, or nil.
+func (p *Package) Converted(e ast.Expr) ast.Expr {
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && p.Types[call.Fun].IsType() {
+		return ast.Unparen(call.Args[0])
+	}
+	return nil
+}
+
+// Receiver returns the x of a method call x.f(), or nil.
+func (p *Package) Receiver(call *ast.CallExpr) ast.Expr {
+	if sel, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok {
+		if s := p.Selections[sel]; s != nil && s.Kind() == types.MethodVal {
+			return sel.X
+		}
+	}
+	return nil
+}
+
+// Operands returns a call's receiver, if any, and then its arguments.
+func (p *Package) Operands(call *ast.CallExpr) []ast.Expr {
+	if receiver := p.Receiver(call); receiver != nil {
+		return append([]ast.Expr{receiver}, call.Args...)
+	}
+	return call.Args
+}
+
+// A Func is a declared function or a literal.
+type Func struct {
+	Node      ast.Node
+	Body      *ast.BlockStmt
+	Signature *types.Signature
+	Object    *types.Func // nil for a literal
+}
+
+// Inputs returns the receiver, if any, and then the parameters.
+func (f *Func) Inputs() []*types.Var {
+	var list []*types.Var
+	if receiver := f.Signature.Recv(); receiver != nil {
+		list = append(list, receiver)
+	}
+	for param := range f.Signature.Params().Variables() {
+		list = append(list, param)
+	}
+	return list
+}
+
+// Returns lists the function's own return statements.
+func (f *Func) Returns() (list []*ast.ReturnStmt) {
+	ast.Inspect(f.Body, func(n ast.Node) bool {
+		if ret, ok := n.(*ast.ReturnStmt); ok {
+			list = append(list, ret)
+		}
+		_, isExpr := n.(ast.Expr)
+		return !isExpr
+	})
+	return list
+}
+
+// FuncAt returns the function that n is, or nil.
+func (p *Package) FuncAt(n ast.Node) *Func {
+	switch n := n.(type) {
+	case *ast.FuncLit:
+		return &Func{n, n.Body, p.TypeOf(n).Underlying().(*types.Signature), nil}
+	case *ast.FuncDecl:
+		if n != nil && n.Body != nil {
+			if fn, ok := p.Defs[n.Name].(*types.Func); ok {
+				return &Func{n, n.Body, fn.Signature(), fn}
+			}
+		}
+	}
+	return nil
+}
+
+// FuncOf returns the function of this package that e evidently denotes, or nil.
+func (p *Package) FuncOf(e ast.Expr) *Func {
+	e = p.Resolve(e)
+	if fn := p.Callee(&ast.CallExpr{Fun: e}); fn != nil {
+		return p.FuncAt(p.funcs[fn])
+	}
+	return p.FuncAt(e)
+}
+
+// Enclosing returns the innermost function around n, or nil.
+func (p *Package) Enclosing(n ast.Node) *Func {
+	for ancestor := range p.Ancestors(n) {
+		if f := p.FuncAt(ancestor); f != nil {
+			return f
+		}
+	}
+	return nil
+}
+
+// Calls returns the calls of f in this package, and whether there can be no others.
+func (p *Package) Calls(f *Func) (calls []*ast.CallExpr, complete bool) {
+	if f.Object == nil {
+		return nil, false
+	}
+	complete = !f.Object.Exported()
+	for _, id := range p.uses[f.Object] {
+		if call, ok := hazard.Use(p.At(id), f.Object).Node().(*ast.CallExpr); ok {
+			calls = append(calls, call)
+		} else {
+			complete = false
+		}
+	}
+	return calls, complete && len(calls) > 0
+}

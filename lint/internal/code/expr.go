@@ -1,0 +1,228 @@
+package code
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/sametick/sametick/internal/hazard"
+)
+
+// Same reports whether two expressions are written alike and name the same things.
+func (p *Package) Same(a, b ast.Expr) bool { return p.Alike(a, b, nil) }
+
+// Alike is Same, except that it also accepts the parts that equal accepts.
+func (p *Package) Alike(a, b ast.Expr, equal func(a, b ast.Expr) bool) bool {
+	a, b = ast.Unparen(a), ast.Unparen(b)
+	if equal != nil && equal(a, b) {
+		return true
+	}
+	alike := func(a, b ast.Expr) bool { return p.Alike(a, b, equal) }
+	switch a := a.(type) {
+	case *ast.Ident:
+		b, ok := b.(*ast.Ident)
+		return ok && p.ObjectOf(a) == p.ObjectOf(b)
+	case *ast.BasicLit:
+		b, ok := b.(*ast.BasicLit)
+		return ok && a.Value == b.Value
+	case *ast.SelectorExpr:
+		b, ok := b.(*ast.SelectorExpr)
+		return ok && a.Sel.Name == b.Sel.Name && alike(a.X, b.X)
+	case *ast.IndexExpr:
+		b, ok := b.(*ast.IndexExpr)
+		return ok && alike(a.X, b.X) && alike(a.Index, b.Index)
+	case *ast.StarExpr:
+		b, ok := b.(*ast.StarExpr)
+		return ok && alike(a.X, b.X)
+	case *ast.UnaryExpr:
+		b, ok := b.(*ast.UnaryExpr)
+		return ok && a.Op == b.Op && alike(a.X, b.X)
+	case *ast.BinaryExpr:
+		b, ok := b.(*ast.BinaryExpr)
+		return ok && a.Op == b.Op && alike(a.X, b.X) && alike(a.Y, b.Y)
+	case *ast.CallExpr:
+		b, ok := b.(*ast.CallExpr)
+		return ok && alike(a.Fun, b.Fun) && slices.EqualFunc(a.Args, b.Args, alike)
+	}
+	return false
+}
+
+// Contains reports whether a part of n is the Same as e.
+func (p *Package) Contains(n ast.Node, e ast.Expr) bool {
+	for part := range ast.Preorder(n) {
+		if part, ok := part.(ast.Expr); ok && p.Same(part, e) {
+			return true
+		}
+	}
+	return false
+}
+
+// Repeatable reports whether evaluating e twice is as good as once.
+func (p *Package) Repeatable(e ast.Expr) bool {
+	for part := range ast.Preorder(e) {
+		switch part := part.(type) {
+		case *ast.CallExpr:
+			if _, name := p.Call(part); name != "len" && p.Converted(part) == nil {
+				return false
+			}
+		case *ast.UnaryExpr:
+			if part.Op == token.ARROW {
+				return false
+			}
+		case *ast.CompositeLit:
+			return false
+		}
+	}
+	return true
+}
+
+// Number returns the value of a constant that is a real number.
+func (p *Package) Number(e ast.Expr) (float64, bool) {
+	value := p.Types[e].Value
+	if value == nil || value.Kind() != constant.Int && value.Kind() != constant.Float {
+		return 0, false
+	}
+	number, _ := constant.Float64Val(value)
+	return number, true
+}
+
+// Fixed reports whether e is a constant or nil.
+func (p *Package) Fixed(e ast.Expr) bool { return p.Types[e].Value != nil || p.Types[e].IsNil() }
+
+// Arithmetic returns the parts of x op y or of x op= y.
+func Arithmetic(n ast.Node) (x ast.Expr, op token.Token, y ast.Expr) {
+	switch n := n.(type) {
+	case *ast.ParenExpr:
+		return Arithmetic(n.X)
+	case *ast.BinaryExpr:
+		return n.X, n.Op, n.Y
+	case *ast.AssignStmt:
+		if op, ok := hazard.Operator(n.Tok); ok {
+			return n.Lhs[0], op, n.Rhs[0]
+		}
+	}
+	return nil, token.ILLEGAL, nil
+}
+
+// Split returns the operands of a chain of one operator, such as a && b && c.
+func Split(e ast.Expr, op token.Token) []ast.Expr {
+	if x, found, y := Arithmetic(e); found == op {
+		return append(Split(x, op), Split(y, op)...)
+	}
+	return []ast.Expr{ast.Unparen(e)}
+}
+
+// Negated returns the x of !x, or nil.
+func Negated(e ast.Expr) ast.Expr {
+	if not, ok := ast.Unparen(e).(*ast.UnaryExpr); ok && not.Op == token.NOT {
+		return ast.Unparen(not.X)
+	}
+	return nil
+}
+
+// Mirrored maps each comparison to the one that holds with its operands swapped.
+var Mirrored = map[token.Token]token.Token{
+	token.LSS: token.GTR, token.LEQ: token.GEQ, token.GTR: token.LSS, token.GEQ: token.LEQ,
+	token.EQL: token.EQL, token.NEQ: token.NEQ,
+}
+
+// Comparison returns the parts of x < y and the like, also when it is written
+// as cmp.Compare(x, y) < 0 or x.Before(y). For anything else op is ILLEGAL.
+func (p *Package) Comparison(e ast.Expr) (x ast.Expr, op token.Token, y ast.Expr) {
+	if x, op, y = Arithmetic(e); Mirrored[op] != token.ILLEGAL {
+		if zero, ok := p.Number(y); ok && zero == 0 {
+			if a, b := p.ThreeWay(x); a != nil {
+				return a, op, b
+			}
+		}
+		return x, op, y
+	}
+	switch call, name := p.Call(e); name {
+	case "time.Time.Before", "cmp.Less", "net/netip.Addr.Less":
+		return p.Operands(call)[0], token.LSS, call.Args[len(call.Args)-1]
+	case "time.Time.After":
+		return p.Operands(call)[0], token.GTR, call.Args[len(call.Args)-1]
+	}
+	return nil, token.ILLEGAL, nil
+}
+
+// ThreeWay returns the operands of another package's Compare or Cmp, or nils.
+func (p *Package) ThreeWay(e ast.Expr) (x, y ast.Expr) {
+	call, name := p.Call(e)
+	if (strings.HasSuffix(name, ".Compare") || strings.HasSuffix(name, ".Cmp")) && p.FuncOf(call.Fun) == nil {
+		if operands := p.Operands(call); len(operands) == 2 {
+			return operands[0], operands[1]
+		}
+	}
+	return nil, nil
+}
+
+// Statements returns the statement list of a block or case.
+func Statements(n ast.Node) []ast.Stmt {
+	switch n := n.(type) {
+	case *ast.BlockStmt:
+		return n.List
+	case *ast.CaseClause:
+		return n.Body
+	case *ast.CommClause:
+		return n.Body
+	}
+	return nil
+}
+
+// IsLoop reports whether n is a for statement of either form.
+func IsLoop(n ast.Node) bool {
+	switch n.(type) {
+	case *ast.ForStmt, *ast.RangeStmt:
+		return true
+	}
+	return false
+}
+
+// Leaves reports whether a list of statements ends by jumping or panicking.
+func (p *Package) Leaves(list []ast.Stmt) bool {
+	if len(list) == 0 {
+		return false
+	}
+	switch last := list[len(list)-1].(type) {
+	case *ast.ReturnStmt, *ast.BranchStmt:
+		return true
+	case *ast.ExprStmt:
+		_, name := p.Call(last.X)
+		return name == "panic"
+	}
+	return false
+}
+
+// Logs reports whether a call only writes a diagnostic, which is no part of
+// a simulation's result.
+func (p *Package) Logs(call *ast.CallExpr) bool {
+	_, name := p.Call(call)
+	if strings.HasPrefix(name, "fmt.Fprint") {
+		return hazard.Name(p.Object(call.Args[0])) == "os.Stderr"
+	}
+	return strings.HasPrefix(name, "log.") || strings.HasPrefix(name, "log/slog.") || strings.HasPrefix(name, "testing.")
+}
+
+// Short returns an expression as a message quotes it.
+func Short(e ast.Expr) string {
+	const limit = 48
+	text := []rune(types.ExprString(e))
+	if len(text) > limit {
+		return string(text[:limit]) + "…"
+	}
+	return string(text)
+}
+
+// Lossless reports whether converting e to a type keeps different values different.
+func (p *Package) Lossless(e ast.Expr, to types.Type) bool {
+	from := p.TypeOf(e)
+	if hazard.IsBasic(from, types.IsInteger) && hazard.IsBasic(to, types.IsInteger) {
+		a, b := Limits(from), Limits(to)
+		return a.Hi-a.Lo <= b.Hi-b.Lo || hazard.IsWord(to)
+	}
+	return !hazard.IsBasic(from, types.IsNumeric) || types.Identical(from.Underlying(), to.Underlying())
+}

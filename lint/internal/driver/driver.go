@@ -1,0 +1,176 @@
+// Package driver is the detlint command.
+package driver
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis/unitchecker"
+
+	"github.com/sametick/sametick/lint/internal/check"
+)
+
+const (
+	exitClean = iota
+	exitFindings
+	exitUnchecked
+)
+
+const usage = `Usage: detlint [flags] PACKAGES
+
+Detlint reports code that can make a simulation differ between machines or runs.
+It checks the packages and functions whose doc comment has //detlint:sim.
+The exit code is 0 if they are clean, 1 with findings, and 2 if it could not check.
+
+`
+
+var errNoSimulation = errors.New(`found no simulation code; mark a package or a function in its doc comment:
+
+	//detlint:sim
+	package sim
+
+or pass -all to check every named package`)
+
+type command struct {
+	options               check.Options
+	patterns              []string
+	tags                  string
+	json, sarif, accepted string
+	update, fix, chains   bool
+	stdout, stderr        io.Writer
+}
+
+// Main runs the command and exits.
+func Main() {
+	args := os.Args[1:]
+	if slices.Contains(args, "-V=full") || slices.Contains(args, "-flags") || len(args) > 0 && strings.HasSuffix(args[len(args)-1], ".cfg") {
+		vet()
+	}
+	os.Exit(run(args, os.Stdout, os.Stderr))
+}
+
+// vet serves go vet -vettool, and does not return.
+func vet() {
+	analyzer := check.New(new(check.Options))
+	// The flags are spelt as in the command, except that go vet keeps -all for itself.
+	for _, name := range []string{"floats", "maps"} {
+		f := analyzer.Flags.Lookup(name)
+		flag.Var(f.Value, name, f.Usage)
+	}
+	unitchecker.Main(analyzer)
+}
+
+func run(args []string, stdout, stderr io.Writer) int {
+	c := &command{stdout: stdout, stderr: stderr}
+	flags := flag.NewFlagSet("detlint", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	c.options.Register(flags)
+	flags.StringVar(&c.tags, "tags", "", "comma-separated build `tags`")
+	flags.StringVar(&c.json, "json", "", "also write a JSON report to `file`")
+	flags.StringVar(&c.sarif, "sarif", "", "also write a SARIF report to `file`")
+	flags.StringVar(&c.accepted, "accepted", "", "do not count the findings that `file` lists")
+	flags.BoolVar(&c.update, "update", false, "rewrite the -accepted file to list every current finding")
+	flags.BoolVar(&c.fix, "fix", false, "apply the edits that are certainly right")
+	flags.BoolVar(&c.chains, "chains", false, "show each step from a call to the guilty line")
+
+	err := c.parse(flags, args)
+	if errors.Is(err, flag.ErrHelp) {
+		fmt.Fprint(stdout, usage)
+		flags.SetOutput(stdout)
+		flags.PrintDefaults()
+		return exitClean
+	}
+	if err != nil {
+		fmt.Fprintf(stderr, "detlint: %v\nRun detlint -h for usage.\n", err)
+		return exitUnchecked
+	}
+	code, err := c.run()
+	if err != nil {
+		fmt.Fprintln(stderr, "detlint:", err)
+	}
+	return code
+}
+
+// parse accepts flags before and after the packages.
+func (c *command) parse(flags *flag.FlagSet, args []string) error {
+	for {
+		if err := flags.Parse(args); err != nil {
+			return err
+		}
+		if flags.NArg() == 0 {
+			break
+		}
+		c.patterns, args = append(c.patterns, flags.Arg(0)), flags.Args()[1:]
+	}
+	if c.update && c.accepted == "" {
+		return errors.New("-update needs -accepted FILE")
+	}
+	if len(c.patterns) == 0 {
+		return errors.New("name the packages to check, as in: detlint ./... (-json and -sarif take a file first)")
+	}
+	return nil
+}
+
+func (c *command) run() (int, error) {
+	r, err := c.check()
+	if err != nil {
+		return exitUnchecked, err
+	}
+	if c.update && r.Packages > 0 {
+		if err := writeAccepted(c.accepted, r.Findings); err != nil {
+			return exitUnchecked, err
+		}
+	}
+	if c.accepted != "" && r.Packages > 0 {
+		unused, err := r.accept(c.accepted)
+		if err != nil {
+			return exitUnchecked, err
+		}
+		if unused > 0 {
+			fmt.Fprintf(c.stderr, "%s lists %s that this run did not find; -update drops such entries\n", c.accepted, count(unused, "finding"))
+		}
+	}
+	r.printFindings(c.stdout, c.chains)
+	if r.Packages == 0 {
+		return exitUnchecked, errNoSimulation
+	}
+	r.printSummary(c.stderr)
+	if c.json != "" {
+		err = writeFile(c.json, r.writeJSON)
+	}
+	if c.sarif != "" {
+		err = errors.Join(err, writeFile(c.sarif, r.writeSARIF))
+	}
+	switch {
+	case len(r.Findings) > 0:
+		return exitFindings, err
+	case err != nil:
+		return exitUnchecked, err
+	}
+	return exitClean, nil
+}
+
+// check analyses the packages; with -fix, again after each round of edits.
+func (c *command) check() (*report, error) {
+	const maxRounds = 8
+	for round := 0; ; round++ {
+		results, err := analyze(c.patterns, c.tags, c.options)
+		if err != nil {
+			return nil, err
+		}
+		r := newReport(results)
+		if !c.fix || round == maxRounds {
+			return r, nil
+		}
+		repaired, err := fix(r.Findings)
+		if err != nil || repaired == 0 {
+			return r, err
+		}
+		fmt.Fprintln(c.stderr, "fixed", count(repaired, "finding"))
+	}
+}

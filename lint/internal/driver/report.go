@@ -1,0 +1,198 @@
+package driver
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"go/token"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/sametick/sametick/internal/atomicfile"
+	"github.com/sametick/sametick/internal/hazard"
+	"github.com/sametick/sametick/internal/sarif"
+	"github.com/sametick/sametick/lint/internal/check"
+	"github.com/sametick/sametick/lint/internal/rule"
+)
+
+// A report is the outcome of a run, and its JSON form.
+type report struct {
+	Version    int         `json:"version"`
+	Packages   int         `json:"packages"`
+	Findings   []finding   `json:"findings"`
+	Accepted   []finding   `json:"accepted"`
+	Exceptions []exception `json:"exceptions"`
+}
+
+type place struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+}
+
+type finding struct {
+	place
+	Rule    hazard.Rule `json:"rule"`
+	Message string      `json:"message"`
+	Fixable bool        `json:"fixable"`
+	Chain   []step      `json:"chain,omitempty"`
+
+	edits []check.Edit
+}
+
+type step struct {
+	place
+	Uses string `json:"uses,omitempty"`
+}
+
+type exception struct {
+	place
+	Rule   string `json:"rule"`
+	Reason string `json:"reason"`
+}
+
+func (p place) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }
+
+func (p place) compare(q place) int {
+	return cmp.Or(cmp.Compare(p.File, q.File), cmp.Compare(p.Line, q.Line), cmp.Compare(p.Column, q.Column))
+}
+
+func newReport(results []*check.Result) *report {
+	dir, _ := os.Getwd() // without it paths stay absolute
+	at := func(p token.Position) place {
+		if relative, err := filepath.Rel(dir, p.Filename); err == nil && filepath.IsLocal(relative) {
+			p.Filename = relative
+		}
+		return place{filepath.ToSlash(p.Filename), p.Line, p.Column}
+	}
+	r := &report{Version: 1, Findings: []finding{}, Accepted: []finding{}, Exceptions: []exception{}}
+	for _, result := range results {
+		if result.Simulation {
+			r.Packages++
+		}
+		for _, f := range result.Findings {
+			converted := finding{at(f.Position), f.Rule, f.Message, f.Edits != nil, nil, f.Edits}
+			for _, s := range f.Chain {
+				converted.Chain = append(converted.Chain, step{at(s.Position), s.Name})
+			}
+			r.Findings = append(r.Findings, converted)
+		}
+		for _, e := range result.Exceptions {
+			r.Exceptions = append(r.Exceptions, exception{at(e.Position), e.Rule, e.Reason})
+		}
+	}
+	r.dropEchoes()
+	slices.SortFunc(r.Findings, func(a, b finding) int { return cmp.Or(a.compare(b.place), cmp.Compare(a.Rule, b.Rule)) })
+	slices.SortFunc(r.Exceptions, func(a, b exception) int { return a.compare(b.place) })
+	return r
+}
+
+// dropEchoes removes the calls that lead to a line which is itself reported.
+func (r *report) dropEchoes() {
+	type key struct {
+		file string
+		line int
+		rule hazard.Rule
+	}
+	reported := map[key]bool{}
+	for _, f := range r.Findings {
+		reported[key{f.File, f.Line, f.Rule}] = true
+	}
+	r.Findings = slices.DeleteFunc(r.Findings, func(f finding) bool {
+		return slices.ContainsFunc(f.Chain, func(s step) bool { return s.File != f.File && reported[key{s.File, s.Line, f.Rule}] })
+	})
+}
+
+func (r *report) printFindings(w io.Writer, chains bool) {
+	for _, f := range r.Findings {
+		fmt.Fprintf(w, "%s: %s (%s)\n", f.place, printable(f.Message), f.Rule)
+		for _, s := range f.Chain {
+			if chains {
+				fmt.Fprintf(w, "\t%s %s\n", s.place, cmp.Or(s.Uses, "is the guilty line"))
+			}
+		}
+	}
+}
+
+// printSummary lists the exceptions, in a form that editors do not take for findings, and the counts.
+func (r *report) printSummary(w io.Writer) {
+	for _, e := range r.Exceptions {
+		fmt.Fprintf(w, "allowed %s at %s:%d (%s)\n", e.Rule, e.File, e.Line, printable(e.Reason))
+	}
+	counts := []string{count(len(r.Findings), "finding")}
+	if fixable := len(slices.DeleteFunc(slices.Clone(r.Findings), func(f finding) bool { return !f.Fixable })); fixable > 0 {
+		counts[0] += fmt.Sprintf(" (-fix repairs %d)", fixable)
+	}
+	if len(r.Accepted) > 0 {
+		counts = append(counts, fmt.Sprint(len(r.Accepted), " accepted"))
+	}
+	counts = append(counts, count(len(r.Exceptions), "exception"), count(r.Packages, "package")+" checked")
+	fmt.Fprintln(w, strings.Join(counts, ", "))
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+// printable keeps text that is quoted from source on its line, and away from the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+func writeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+func (r *report) writeJSON(w io.Writer) error { return writeJSON(w, r) }
+
+func (r *report) writeSARIF(w io.Writer) error {
+	run := sarif.Run{Tool: sarif.Tool{Driver: sarif.Driver{Name: "detlint", InformationURI: check.Manual}}}
+	for _, d := range append(slices.Clone(rule.All), rule.Description{Rule: check.RuleMarker, Summary: "Mistakes in detlint's own comments"}) {
+		uri := check.Manual + "#" + string(d.Rule)
+		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarif.Rule{
+			ID: string(d.Rule), ShortDescription: sarif.Text(d.Summary), FullDescription: sarif.Text(d.Summary + "."),
+			Help: sarif.Text("A wrong and a right example are at " + uri), HelpURI: uri,
+		})
+	}
+	for _, f := range r.Findings {
+		result := sarif.Result{
+			RuleID: string(f.Rule), Level: "error", Message: sarif.Text(f.Message),
+			Locations: []sarif.Location{sarif.At(f.File, f.Line, f.Column)},
+		}
+		var flow []sarif.Location
+		for _, s := range f.Chain {
+			location := sarif.At(s.File, s.Line, s.Column)
+			location.Message = sarif.Text(cmp.Or(s.Uses, "the guilty line"))
+			flow = append(flow, location)
+		}
+		if flow != nil {
+			result.CodeFlows = []sarif.CodeFlow{sarif.Flow(flow...)}
+		}
+		run.Results = append(run.Results, result)
+	}
+	return sarif.Write(w, run)
+}
+
+func writeFile(path string, write func(io.Writer) error) error {
+	var content bytes.Buffer
+	if err := write(&content); err != nil {
+		return err
+	}
+	return atomicfile.Write(path, content.Bytes())
+}

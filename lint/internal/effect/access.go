@@ -1,0 +1,198 @@
+// Package effect works out what a piece of code reads and changes, precisely
+// enough to tell whether two iterations of a loop can swap places.
+//
+// A loop body is treated as a function of its key and value. A function's
+// accesses are stated in terms of its inputs, so that a caller, also in
+// another package, can put its arguments in their place.
+package effect
+
+import (
+	"go/ast"
+	"slices"
+)
+
+// Inputs is the set of inputs on which something depends, one bit for each.
+type Inputs uint64
+
+const anyInput = ^Inputs(0)
+
+// A Key marks a value that differs whenever one input differs.
+// The zero Key marks nothing.
+type Key struct {
+	Input int    // counted from 1
+	Shape string // how it was computed; equal shapes give equal values
+}
+
+// A Value is what is known about an expression.
+type Value struct {
+	Place   Place // where it was loaded from
+	Address bool  // it is a pointer to Place instead
+	Uses    Inputs
+	Key     Key
+	Fields  []FieldKey
+}
+
+// A FieldKey is the Key of one of a value's fields.
+type FieldKey struct {
+	Name string
+	Key  Key
+}
+
+// A Place is a path to some memory.
+type Place struct {
+	Root  Root
+	Steps []Step
+}
+
+// A Root is where a path starts.
+type Root struct {
+	Kind  RootKind
+	Input int
+	Name  string
+	// Private says that the root points to nothing that other paths reach.
+	Private bool
+}
+
+// A RootKind classifies roots.
+type RootKind int
+
+// The kinds of root.
+const (
+	Fresh    RootKind = iota // memory of one call or iteration
+	Input                    // a parameter
+	Variable                 // a variable that outlives the call or iteration
+	Unknown
+)
+
+// A Step is one selection along a path.
+type Step struct {
+	Kind StepKind
+	Name string // of a field, or of the type pointed to
+	Key  Key
+}
+
+// A StepKind classifies steps.
+type StepKind int
+
+// The kinds of step. The last two leave the value that they start from.
+const (
+	Field StepKind = iota
+	ArrayIndex
+	Element
+	Deref
+)
+
+// An Op is a way to access memory.
+type Op int
+
+// The operations. Those from Init on change memory.
+const (
+	Read   Op = iota
+	Survey    // reads everything that the place leads to
+	Count     // reads which keys a map has
+	Init      // fills a slot that was empty, with what only the slot decides
+	Set       // stores the value that Text describes
+	Fold      // combines by the commutative operation that Text names
+	Append
+	Write // anything else
+)
+
+// An Access is one operation on one place.
+type Access struct {
+	Op    Op
+	Place Place
+	Text  string
+	Uses  Inputs // of the value stored
+
+	// The rest holds only within the function where the access was found.
+	node   ast.Node
+	target ast.Expr
+	item   Value    // what is appended
+	once   ast.Node // the test that lets at most one iteration get here
+}
+
+// A Summary is what a function does.
+type Summary struct {
+	Accesses []Access
+	Result   Value
+}
+
+var anywhere = Place{Root: Root{Kind: Unknown}}
+
+const maxSteps = 12
+
+func (p Place) with(step Step) Place {
+	if len(p.Steps) >= maxSteps {
+		return Place{anywhere.Root, []Step{{Kind: Deref}, step}}
+	}
+	return Place{p.Root, append(slices.Clip(p.Steps), step)}
+}
+
+func indirect(steps []Step) bool {
+	return slices.ContainsFunc(steps, func(s Step) bool { return s.Kind >= Element })
+}
+
+func (a Access) changes() bool { return a.Op >= Init }
+
+// own returns the index of the step at which the loop's key picks memory that
+// belongs to this iteration alone, or -1. An element's own pointer still leads
+// to such memory; a pointer stored in the element may be shared.
+func (p Place) own() int {
+	for i, step := range slices.Backward(p.Steps) {
+		if step.Key.Input != 0 {
+			return i
+		}
+		if step.Kind == Deref && (i == 0 || p.Steps[i-1].Key.Input == 0) {
+			break
+		}
+	}
+	return -1
+}
+
+// pointee returns the path from the last pointer on, if other paths may lead there too.
+func (p Place) pointee() []Step {
+	for i, step := range slices.Backward(p.Steps) {
+		if step.Kind == Deref && (i > 0 || !p.Root.Private) {
+			return p.Steps[i:]
+		}
+	}
+	return nil
+}
+
+// touches reports whether the access a, on path, sees a change to changed.
+func (a Access) touches(path, changed []Step) bool {
+	shared := min(len(path), len(changed))
+	for i := range shared {
+		if path[i].Kind != changed[i].Kind || path[i].Name != changed[i].Name {
+			return false
+		}
+	}
+	return a.Op == Survey || a.changes() && a.Op != Init || !indirect(changed[shared:])
+}
+
+// conflicts reports whether it matters which comes first: the change w in one
+// iteration, or a in another.
+func conflicts(w, a Access) bool {
+	if w.once != nil && w.once == a.once {
+		return false
+	}
+	if w.Op == Init && (a.Op == Read || a.Op == Init || a.Op == Append || a.Op == Fold && a.Text != deletion) ||
+		w.Op == Init && a.changes() && len(a.Place.Steps) > len(w.Place.Steps) {
+		return false
+	}
+	if a.Op == Init && w.Op != Init {
+		return conflicts(a, w)
+	}
+	byPath := w.Place.Root == a.Place.Root && a.touches(a.Place.Steps, w.Place.Steps)
+	from, to := a.Place.pointee(), w.Place.pointee()
+	if !byPath && (from == nil || to == nil || !a.touches(from, to)) {
+		return false
+	}
+	if i, j := w.Place.own(), a.Place.own(); i >= 0 && j >= 0 {
+		if !byPath || i == j && w.Place.Steps[i].Key == a.Place.Steps[j].Key {
+			return false
+		}
+	}
+	commutes := w.Op == Fold || w.Op == Append || w.Op == Set && w.Uses|a.Uses == 0
+	return !commutes || w.Op != a.Op || w.Text != a.Text
+}

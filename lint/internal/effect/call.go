@@ -1,0 +1,234 @@
+package effect
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/sametick/sametick/internal/hazard"
+	"github.com/sametick/sametick/lint/internal/code"
+)
+
+func (w *walker) call(call *ast.CallExpr) Value {
+	if operand := w.Converted(call); operand != nil {
+		return w.conversion(w.TypeOf(call), operand)
+	}
+	_, name := w.Call(call)
+	if _, builtin := w.Object(call.Fun).(*types.Builtin); builtin {
+		return w.builtin(call, name)
+	}
+	if w.Logs(call) || name == "os.Exit" {
+		return Value{Uses: w.evalAll(call.Args...)}
+	}
+	if w.loop != nil && w.yields(call) {
+		w.loop.yielded(w, call)
+		return Value{}
+	}
+	if f := w.FuncOf(call.Fun); f != nil && f.Object == nil {
+		return w.inline(f, w.arguments(call))
+	}
+	fn := w.Callee(call)
+	if fn == nil {
+		w.evalAll(call.Args...)
+		return w.opaque(call)
+	}
+	arguments := w.arguments(call)
+	if value, known := w.library(call, fn, arguments); known {
+		return value
+	}
+	summaries := w.targets(fn)
+	if len(summaries) == 0 {
+		return w.opaque(call)
+	}
+	var results []Value
+	for _, summary := range summaries {
+		results = append(results, w.apply(call, summary, arguments))
+	}
+	return merge(results)
+}
+
+// opaque records a call that may do anything.
+func (w *walker) opaque(at ast.Node) Value {
+	w.record(Access{Op: Write, Place: anywhere, node: at})
+	return Value{Place: anywhere, Uses: anyInput}
+}
+
+// arguments evaluates a call's receiver and arguments, one value for each input of the callee.
+func (w *walker) arguments(call *ast.CallExpr) (values []Value) {
+	if w.Receiver(call) != nil {
+		values = append(values, w.receiver(ast.Unparen(call.Fun).(*ast.SelectorExpr)))
+	}
+	fixed := len(call.Args)
+	if signature, ok := w.TypeOf(call.Fun).Underlying().(*types.Signature); ok && signature.Variadic() && !call.Ellipsis.IsValid() {
+		fixed = min(fixed, signature.Params().Len()-1)
+	}
+	for _, arg := range call.Args[:fixed] {
+		values = append(values, w.eval(arg))
+	}
+	var rest Value
+	for _, arg := range call.Args[fixed:] {
+		value := w.eval(arg)
+		w.record(Access{Op: Survey, Place: value.Place, node: arg, target: arg})
+		rest.Uses |= value.Uses
+	}
+	return append(values, rest)
+}
+
+func (w *walker) receiver(sel *ast.SelectorExpr) Value {
+	selection := w.Selections[sel]
+	path := selection.Index()
+	value, t := selectFields(w.locate(sel.X), selection.Recv(), path[:len(path)-1])
+	wantsPointer := hazard.Is[*types.Pointer](selection.Obj().(*types.Func).Signature().Recv().Type())
+	switch isPointer := hazard.Is[*types.Pointer](t); {
+	case wantsPointer && !isPointer:
+		value.Address = true
+		return value
+	case isPointer && !wantsPointer:
+		value = deref(value, t)
+	}
+	if !value.Address {
+		w.record(Access{Op: Read, Place: value.Place, node: sel.X, target: sel.X})
+	}
+	return value
+}
+
+func (w *walker) builtin(call *ast.CallExpr, name string) Value {
+	if name == "panic" || len(call.Args) == 0 {
+		return Value{} // the program stops, whichever item it stops at
+	}
+	subject, t := call.Args[0], w.TypeOf(call.Args[0])
+	first := w.eval(subject)
+	access := Access{Op: Write, Place: first.Place.with(Step{Kind: Element}), node: call, target: subject}
+	switch name {
+	case "delete":
+		access.Op, access.Text, access.Place = Fold, deletion, w.element(first, t, w.eval(call.Args[len(call.Args)-1])).Place
+	case "clear":
+		access.Op, access.Text = Fold, deletion
+	case "len":
+		if !hazard.Is[*types.Map](t) {
+			return Value{Uses: first.Uses}
+		}
+		access.Op = Count
+	case "append":
+		access.Op = Read
+	case "close":
+		access.Op, access.Text = Fold, name
+	case "copy":
+	default:
+		return Value{Uses: first.Uses | w.evalAll(call.Args[1:]...)}
+	}
+	w.record(access)
+	result := Value{Uses: first.Uses | w.evalAll(call.Args[1:]...)}
+	if name == "append" {
+		result.Place = first.Place
+	}
+	return result
+}
+
+// inline walks a function literal where it is called.
+func (w *walker) inline(f *code.Func, arguments []Value) Value {
+	if w.entered[f.Node] || len(w.entered) > maxInlining {
+		return w.opaque(f.Node)
+	}
+	inner := *w
+	inner.body, inner.loop, inner.results = f.Node, nil, nil
+	for i, input := range f.Inputs() {
+		argument := Value{Place: anywhere, Uses: anyInput}
+		if i < len(arguments) {
+			argument = arguments[i]
+		}
+		inner.bind(input, argument)
+	}
+	w.entered[f.Node] = true
+	inner.block(f.Body.List)
+	delete(w.entered, f.Node)
+	w.accesses = inner.accesses
+	return merge(inner.results)
+}
+
+const maxInlining = 3
+
+// merge describes a value that is one of several.
+func merge(values []Value) (merged Value) {
+	if len(values) == 1 {
+		return values[0]
+	}
+	for _, value := range values {
+		switch {
+		case value.Place.Root.Kind == Fresh:
+		case merged.Place.Root.Kind == Fresh:
+			merged = value
+		case merged.Place.Root != value.Place.Root || !slices.Equal(merged.Place.Steps, value.Place.Steps):
+			merged = Value{Place: anywhere}
+		}
+	}
+	return Value{Place: merged.Place, Address: merged.Address, Uses: anyInput}
+}
+
+// apply records a callee's accesses, with the arguments in place of its inputs.
+func (w *walker) apply(call *ast.CallExpr, summary *Summary, arguments binding) Value {
+	var text []string
+	for _, arg := range call.Args {
+		text = append(text, types.ExprString(arg))
+	}
+	for _, a := range summary.Accesses {
+		if a.Op == Set && a.Uses != 0 {
+			a.Text += strings.Join(text, ",")
+		}
+		a.Place, _ = arguments.place(a.Place)
+		a.Uses, a.node = arguments.uses(a.Uses), call
+		w.record(a)
+	}
+	result := summary.Result
+	value := Value{Uses: arguments.uses(result.Uses), Key: arguments.key(result.Key)}
+	value.Place, value.Address = arguments.place(result.Place)
+	value.Address = value.Address || result.Address
+	for _, field := range result.Fields {
+		if key := arguments.key(field.Key); key.Input != 0 {
+			value.Fields = append(value.Fields, FieldKey{field.Name, key})
+		}
+	}
+	return value
+}
+
+// A binding holds the value of each of a callee's inputs.
+type binding []Value
+
+func (b binding) input(n int) Value {
+	if n > len(b) {
+		return Value{Place: anywhere, Uses: anyInput}
+	}
+	return b[n-1]
+}
+
+func (b binding) uses(inputs Inputs) (uses Inputs) {
+	for i, argument := range b {
+		if inputs>>i&1 != 0 {
+			uses |= argument.Uses
+		}
+	}
+	return uses
+}
+
+func (b binding) key(k Key) Key {
+	if k.Input == 0 {
+		return k
+	}
+	return b.input(k.Input).Key.through(k.Shape)
+}
+
+func (b binding) place(p Place) (result Place, address bool) {
+	result.Root = p.Root
+	if p.Root.Kind == Input {
+		argument := b.input(p.Root.Input)
+		result, address = argument.Place, argument.Address
+	}
+	for _, step := range p.Steps {
+		if step.Key = b.key(step.Key); !address || step.Kind != Deref {
+			result = result.with(step)
+		}
+		address = false
+	}
+	return result, address
+}

@@ -1,0 +1,138 @@
+package effect
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/sametick/sametick/lint/internal/code"
+)
+
+// An Analysis finds the effects of one package's functions and loops.
+type Analysis struct {
+	*code.Package
+	imported  func(*types.Func) *Summary
+	summaries map[*types.Func]*Summary
+	done      []*types.Func        // in order of completion
+	recursed  map[*types.Func]bool // for each function in progress, whether it has been called again
+}
+
+// New returns an analysis that asks imported about other packages' functions.
+func New(pkg *code.Package, imported func(*types.Func) *Summary) *Analysis {
+	return &Analysis{Package: pkg, imported: imported, summaries: map[*types.Func]*Summary{}, recursed: map[*types.Func]bool{}}
+}
+
+// maxAccesses bounds a summary. A function with more is given up on.
+const maxAccesses = 48
+
+// Summary returns what fn does, or nil if it may do anything.
+func (a *Analysis) Summary(fn *types.Func) *Summary {
+	if fn == nil {
+		return nil
+	}
+	f := a.FuncAt(a.Decl(fn))
+	if f == nil {
+		return a.imported(fn)
+	}
+	if summary, known := a.summaries[fn]; known {
+		return summary
+	}
+	if _, inProgress := a.recursed[fn]; inProgress {
+		a.recursed[fn] = true
+		return &Summary{Result: Value{Uses: anyInput}}
+	}
+	a.recursed[fn] = false
+	first := len(a.done)
+	summary := a.summarize(f)
+	if a.recursed[fn] && (summary == nil || slices.ContainsFunc(summary.Accesses, Access.changes)) {
+		// The recursive calls were taken to change nothing, which was wrong.
+		summary = nil
+		for _, callee := range a.done[first:] {
+			delete(a.summaries, callee)
+		}
+		a.done = a.done[:first]
+	}
+	delete(a.recursed, fn)
+	a.summaries[fn] = summary
+	if summary != nil {
+		a.done = append(a.done, fn)
+	}
+	return summary
+}
+
+func (a *Analysis) summarize(f *code.Func) *Summary {
+	w := a.newWalker(f.Node)
+	for i, input := range f.Inputs() {
+		root := Root{Kind: Input, Input: i + 1}
+		w.bind(input, Value{Place: Place{Root: root}, Uses: 1 << i, Key: Key{Input: i + 1}})
+	}
+	w.block(f.Body.List)
+	summary := &Summary{Result: merge(w.results)}
+	for _, found := range w.accesses {
+		access := Access{Op: found.Op, Place: found.Place, Text: found.Text, Uses: found.Uses}
+		if access.Op == Append {
+			access.Op = Write // no caller can see whether it gets sorted
+		}
+		if access.changes() && access.Place.Root == anywhere.Root && len(access.Place.Steps) == 0 {
+			return nil
+		}
+		if !slices.ContainsFunc(summary.Accesses, access.equal) {
+			summary.Accesses = append(summary.Accesses, access)
+		}
+		if len(summary.Accesses) > maxAccesses && !summary.coarsen() {
+			return nil
+		}
+	}
+	return summary
+}
+
+func (a Access) equal(b Access) bool {
+	return a.Op == b.Op && a.Text == b.Text && a.Uses == b.Uses &&
+		a.Place.Root == b.Place.Root && slices.Equal(a.Place.Steps, b.Place.Steps)
+}
+
+// coarsen replaces the reads by one for each input, and reports whether that made room.
+func (s *Summary) coarsen() bool {
+	var kept []Access
+	for _, a := range s.Accesses {
+		if !a.changes() {
+			a = Access{Op: Survey, Place: Place{Root: a.Place.Root}}
+		}
+		if !slices.ContainsFunc(kept, a.equal) {
+			kept = append(kept, a)
+		}
+	}
+	s.Accesses = kept
+	return len(kept) < maxAccesses
+}
+
+// targets returns the summaries of what a call of fn may run, or none if that
+// is not known. An interface of this package stands for its types in this package.
+func (a *Analysis) targets(fn *types.Func) (summaries []*Summary) {
+	callees := []*types.Func{fn}
+	if receiver := fn.Signature().Recv(); receiver != nil && types.IsInterface(receiver.Type()) && fn.Pkg() == a.Pkg {
+		callees = a.implementations(fn, receiver.Type().Underlying().(*types.Interface))
+	}
+	for _, callee := range callees {
+		summary := a.Summary(callee)
+		if summary == nil {
+			return nil
+		}
+		summaries = append(summaries, summary)
+	}
+	return summaries
+}
+
+func (a *Analysis) implementations(method *types.Func, of *types.Interface) (list []*types.Func) {
+	scope := a.Pkg.Scope()
+	for _, name := range scope.Names() {
+		named, ok := scope.Lookup(name).Type().(*types.Named)
+		if !ok || named.Obj() != scope.Lookup(name) || types.IsInterface(named) {
+			continue
+		}
+		found, _, _ := types.LookupFieldOrMethod(named, true, a.Pkg, method.Name())
+		if fn, ok := found.(*types.Func); ok && (named.TypeParams() != nil || types.Implements(types.NewPointer(named), of)) {
+			list = append(list, fn.Origin())
+		}
+	}
+	return list
+}

@@ -1,0 +1,267 @@
+package effect
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/sametick/sametick/internal/hazard"
+	"github.com/sametick/sametick/lint/internal/code"
+)
+
+// A walker collects the accesses of one function or loop body.
+type walker struct {
+	*Analysis
+	body     ast.Node
+	locals   map[*types.Var]Value
+	accesses []Access
+	entered  map[ast.Node]bool // function literals being walked in place
+	loop     *Loop             // nil in a function or literal
+	results  []Value
+	once     ast.Node
+	nested   int      // inner loops around the current statement
+	settled  ast.Expr // an expression to treat as the same in all iterations
+}
+
+func (a *Analysis) newWalker(body ast.Node) *walker {
+	return &walker{Analysis: a, body: body, locals: map[*types.Var]Value{}, entered: map[ast.Node]bool{}}
+}
+
+// record keeps an access unless it is to memory that nothing else can see.
+func (w *walker) record(a Access) {
+	switch place := a.Place; place.Root.Kind {
+	case Fresh:
+		if place.pointee() == nil || len(place.pointee()) == len(place.Steps) {
+			return
+		}
+		a.Place = Place{anywhere.Root, place.pointee()}
+	case Input:
+		if a.Op != Survey && a.Op != Write && !indirect(place.Steps) {
+			return
+		}
+	}
+	a.once = w.once
+	w.accesses = append(w.accesses, a)
+}
+
+func (w *walker) bind(v *types.Var, value Value) {
+	if w.Reassigned(v) {
+		value.Uses, value.Key, value.Fields = anyInput, Key{}, nil
+	}
+	w.locals[v] = value
+}
+
+// eval records what evaluating e reads and changes.
+func (w *walker) eval(e ast.Expr) Value {
+	if e == nil || w.Fixed(e) || w.Types[e].IsType() {
+		return Value{}
+	}
+	value := w.locate(e)
+	if !value.Address {
+		w.record(Access{Op: Read, Place: value.Place, node: e, target: e})
+	}
+	return value
+}
+
+func (w *walker) evalAll(list ...ast.Expr) (uses Inputs) {
+	for _, e := range list {
+		uses |= w.eval(e).Uses
+	}
+	return uses
+}
+
+// locate is eval without the final load.
+func (w *walker) locate(e ast.Expr) Value {
+	value := w.compute(ast.Unparen(e))
+	if w.settled != nil && w.Same(e, w.settled) {
+		value.Uses = 0
+	}
+	return value
+}
+
+func (w *walker) compute(e ast.Expr) Value {
+	switch e := e.(type) {
+	case *ast.Ident:
+		return w.variable(w.Var(e))
+	case *ast.SelectorExpr:
+		return w.selector(e)
+	case *ast.IndexExpr:
+		if hazard.Is[*types.Signature](w.TypeOf(e.X)) {
+			return Value{}
+		}
+		return w.element(w.locate(e.X), w.TypeOf(e.X), w.eval(e.Index))
+	case *ast.SliceExpr:
+		uses := w.evalAll(e.Low, e.High, e.Max)
+		whole := w.eval(e.X)
+		return Value{Place: whole.Place, Uses: whole.Uses | uses}
+	case *ast.StarExpr:
+		return deref(w.locate(e.X), w.TypeOf(e.X))
+	case *ast.TypeAssertExpr:
+		return w.locate(e.X)
+	case *ast.UnaryExpr:
+		return w.unary(e)
+	case *ast.BinaryExpr:
+		return w.binary(e)
+	case *ast.CompositeLit:
+		return w.literal(e)
+	case *ast.CallExpr:
+		return w.call(e)
+	case *ast.FuncLit:
+		return Value{Uses: anyInput}
+	}
+	return Value{}
+}
+
+func (w *walker) variable(v *types.Var) Value {
+	if value, bound := w.locals[v]; bound || v == nil {
+		return value
+	}
+	if code.IsLocal(v) && code.Within(v.Pos(), w.body) {
+		return Value{Uses: anyInput}
+	}
+	root := Root{Kind: Variable, Name: hazard.Name(v)}
+	if code.IsLocal(v) {
+		root.Name = fmt.Sprint(v.Name(), "@", v.Pos())
+		root.Private = v.Kind() == types.RecvVar || w.startsEmpty(v)
+	}
+	return Value{Place: Place{Root: root}}
+}
+
+// startsEmpty reports whether v is declared with newly allocated memory.
+func (a *Analysis) startsEmpty(v *types.Var) bool {
+	stores := a.Stores(v)
+	return v.Kind() == types.LocalVar && len(stores) > 0 && stores[0].Op == token.ASSIGN && a.allocates(stores[0].Value)
+}
+
+func (a *Analysis) allocates(e ast.Expr) bool {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.UnaryExpr:
+		return e.Op == token.AND && a.allocates(e.X)
+	case *ast.CompositeLit:
+		return true
+	}
+	_, name := a.Call(e)
+	return name == "make" || name == "new"
+}
+
+func (w *walker) selector(e *ast.SelectorExpr) Value {
+	selection := w.Selections[e]
+	if selection == nil {
+		return w.variable(w.Var(e))
+	}
+	if selection.Kind() != types.FieldVal {
+		return Value{Uses: w.eval(e.X).Uses}
+	}
+	value, _ := selectFields(w.locate(e.X), selection.Recv(), selection.Index())
+	return value
+}
+
+// selectFields follows a path of field indices, embedded ones included.
+func selectFields(value Value, t types.Type, path []int) (Value, types.Type) {
+	for _, index := range path {
+		known := value.Fields
+		if hazard.Is[*types.Pointer](t) {
+			value, t = deref(value, t), code.Pointee(t)
+		}
+		fields, ok := t.Underlying().(*types.Struct)
+		if !ok {
+			return Value{Place: anywhere, Uses: value.Uses}, t
+		}
+		field := fields.Field(index)
+		value, t = Value{Place: value.Place.with(Step{Kind: Field, Name: field.Name()}), Uses: value.Uses}, field.Type()
+		if i := slices.IndexFunc(known, func(f FieldKey) bool { return f.Name == field.Name() }); i >= 0 {
+			value.Key = known[i].Key
+		}
+	}
+	return value, t
+}
+
+func deref(pointer Value, t types.Type) Value {
+	target := Value{Place: pointer.Place, Uses: pointer.Uses, Fields: pointer.Fields}
+	if !pointer.Address {
+		step := Step{Kind: Deref}
+		if named, ok := types.Unalias(code.Pointee(t)).(*types.Named); ok {
+			step.Name = named.Obj().Name()
+		}
+		target.Place = target.Place.with(step)
+	}
+	return target
+}
+
+func (w *walker) element(container Value, t types.Type, index Value) Value {
+	if hazard.Is[*types.Pointer](t) {
+		container, t = deref(container, t), code.Pointee(t)
+	}
+	step := Step{Kind: Element, Key: index.Key}
+	if hazard.Is[*types.Array](t) {
+		step.Kind = ArrayIndex
+	}
+	return Value{Place: container.Place.with(step), Uses: container.Uses | index.Uses}
+}
+
+func (w *walker) unary(e *ast.UnaryExpr) Value {
+	switch e.Op {
+	case token.AND:
+		value := w.locate(e.X)
+		value.Address = true
+		return value
+	case token.ARROW:
+		w.record(Access{Op: Write, Place: anywhere, node: e, target: e.X})
+		return Value{Place: anywhere, Uses: anyInput}
+	}
+	operand := w.eval(e.X)
+	return Value{Uses: operand.Uses, Key: operand.Key.through(e.Op.String())}
+}
+
+func (k Key) through(shape string) Key {
+	if k.Input != 0 {
+		k.Shape += shape
+	}
+	return k
+}
+
+// binary keeps a key that is offset, or joined to a prefix or suffix.
+func (w *walker) binary(e *ast.BinaryExpr) Value {
+	x, y := w.eval(e.X), w.eval(e.Y)
+	result := Value{Uses: x.Uses | y.Uses}
+	if (e.Op == token.ADD || e.Op == token.SUB || e.Op == token.XOR) && !hazard.IsBasic(w.TypeOf(e), types.IsFloat) {
+		if y.Uses == 0 {
+			result.Key = x.Key.through(e.Op.String() + types.ExprString(e.Y))
+		} else if x.Uses == 0 {
+			result.Key = y.Key.through(types.ExprString(e.X) + e.Op.String())
+		}
+	}
+	return result
+}
+
+func (w *walker) literal(lit *ast.CompositeLit) (result Value) {
+	for i, element := range lit.Elts {
+		field, e := w.Field(lit, i)
+		if pair, ok := element.(*ast.KeyValueExpr); ok && field == nil {
+			result.Uses |= w.eval(pair.Key).Uses
+		}
+		value := w.eval(e)
+		result.Uses |= value.Uses
+		if value.Key.Input != 0 {
+			result.Key = value.Key.through(fmt.Sprint("{", i))
+			if field != nil {
+				result.Fields = append(result.Fields, FieldKey{field.Name(), value.Key})
+			}
+		}
+	}
+	return result
+}
+
+func (w *walker) conversion(to types.Type, operand ast.Expr) Value {
+	value := w.eval(operand)
+	if !w.Lossless(operand, to) {
+		value.Key = Key{}
+	}
+	if hazard.Is[*types.Slice](w.TypeOf(operand)) != hazard.Is[*types.Slice](to) && !types.IsInterface(to) {
+		w.record(Access{Op: Survey, Place: value.Place, node: operand, target: operand})
+		value.Place = Place{} // a copy between bytes and a string
+	}
+	return value
+}

@@ -1,0 +1,141 @@
+// Package rule judges the hazard sites of a package: it drops those that are
+// evidently harmless, and words and fixes the rest.
+package rule
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/sametick/sametick/internal/hazard"
+	"github.com/sametick/sametick/lint/internal/code"
+	"github.com/sametick/sametick/lint/internal/effect"
+	"github.com/sametick/sametick/lint/internal/order"
+)
+
+// A Description tells users what a rule is for.
+type Description struct {
+	Rule    hazard.Rule
+	Summary string
+}
+
+// All describes every rule.
+var All = []Description{
+	{hazard.RuleFloat, "Floating-point results that differ between machines"},
+	{hazard.RuleMapOrder, "Map iteration whose order can escape"},
+	{hazard.RuleClock, "The wall clock, timers and the local time zone"},
+	{hazard.RuleEnvironment, "Environment variables, and facts about the host and its processors"},
+	{hazard.RuleRandom, "Generators and hashes that are seeded differently on every run"},
+	{hazard.RuleConcurrency, "Goroutines, select, and what depends on the garbage collector"},
+	{hazard.RulePlatform, "Byte order, sizes, addresses, slice capacity and the width of int"},
+}
+
+// A Finding is a hazard that may matter.
+type Finding struct {
+	Rule hazard.Rule
+	// Node is what to point at. Trigger is the code that must run for it to
+	// matter; for a product that is the addition.
+	Node, Trigger ast.Node
+	Why, Advice   string
+	// Banned marks what does no harm that we know of, and only a ban forbids.
+	Banned bool
+	// Returned is set when only the function's result is in map order.
+	Returned *effect.Items
+	// Chain leads to the guilty line, if that is not Node.
+	Chain []Step
+	Fix   *analysis.SuggestedFix
+}
+
+// A Step is one link in a chain from a call to a guilty line.
+type Step struct {
+	Name     string
+	Position token.Position
+}
+
+// A Checker judges one package.
+type Checker struct {
+	*code.Package
+	Effects *effect.Analysis
+
+	sites    []hazard.Site
+	imported func(*types.Func) *Fusion
+	fusions  map[ast.Node]*Fusion
+	fused    map[ast.Node]bool
+	findings []Finding
+}
+
+// New returns a checker that asks imported about other packages' functions.
+func New(effects *effect.Analysis, imported func(*types.Func) *Fusion) *Checker {
+	return &Checker{
+		Package: effects.Package, Effects: effects, sites: hazard.SitesUnder(effects.Root, effects.Info),
+		imported: imported, fusions: map[ast.Node]*Fusion{}, fused: map[ast.Node]bool{},
+	}
+}
+
+// Findings judges all of the package, in no particular order.
+func (c *Checker) Findings() []Finding {
+	for _, site := range c.sites {
+		if site.Kind == hazard.KindMapOrder {
+			c.mapOrder(site)
+		} else if c.matters(site) && !c.onlyLogged(site) {
+			c.report(finding(site))
+		}
+	}
+	c.fusedProducts()
+	c.exposedNaNs()
+	c.floatUses()
+	return c.findings
+}
+
+func finding(site hazard.Site) Finding {
+	return Finding{Rule: site.Rule, Node: site.Node(), Why: site.Why(), Advice: site.Fix}
+}
+
+func (c *Checker) report(f Finding) {
+	if f.Trigger == nil {
+		f.Trigger = f.Node
+	}
+	c.findings = append(c.findings, f)
+}
+
+func (c *Checker) matters(site hazard.Site) bool {
+	switch site.Hazard {
+	case hazard.Product, hazard.NaNSource, hazard.NaNBits:
+		return false // these matter only in pairs
+	case hazard.FloatToInt:
+		return !c.inRange(site.Node().(*ast.CallExpr))
+	case hazard.LocalTime:
+		return c.zoneShows(site.Node())
+	case hazard.LocalZone:
+		return !c.loadsUTC(site.Node())
+	case hazard.Layout:
+		return c.layoutVaries(site)
+	case hazard.UnsafeCast:
+		return c.reinterprets(site.Node().(*ast.CallExpr))
+	case hazard.Address:
+		return !c.staysPointer(site.Node())
+	case hazard.Capacity:
+		return c.capacityShows(site)
+	case hazard.SharedAppend:
+		return c.sharesArray(site.Node().(*ast.CallExpr))
+	case hazard.IntNarrowing:
+		return c.losesBits(site.Node().(*ast.CallExpr))
+	case hazard.IntOverflow:
+		return c.overflows(site.Node())
+	case hazard.WordSize:
+		return c.widthShows(site)
+	}
+	return true
+}
+
+func (c *Checker) mapOrder(site hazard.Site) {
+	f, verdict := finding(site), order.Site(c.Effects, site)
+	if f.Banned = verdict.Escape == ""; f.Banned {
+		f.Advice = "maps=ban allows no map iteration, so keep the keys in a slice"
+	} else {
+		f.Why, f.Returned, f.Fix = f.Why+", and "+verdict.Escape, verdict.Returned, c.sortKeys(site)
+	}
+	c.report(f)
+}

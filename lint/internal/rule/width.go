@@ -1,0 +1,159 @@
+package rule
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"math"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/edge"
+
+	"github.com/sametick/sametick/internal/hazard"
+	"github.com/sametick/sametick/lint/internal/code"
+)
+
+// large is the size from which a multiplier is meant to spread bits or change units.
+const large = 1 << 16
+
+// losesBits judges a conversion to int or uint.
+func (c *Checker) losesBits(conversion *ast.CallExpr) bool {
+	operand := conversion.Args[0]
+	if c.Bounds(operand).In(code.Limits(c.TypeOf(conversion))) || c.onlyLowBits(conversion) {
+		return false
+	}
+	if c.scrambled(operand, map[*types.Var]bool{}) {
+		return true
+	}
+	return hazard.IsKind(c.TypeOf(operand), types.Int64, types.Uint64) && !c.countsOrIndexes(conversion, 0)
+}
+
+// scrambled reports whether e evidently uses all of its bits, as hashes,
+// random numbers and timestamps do.
+func (c *Checker) scrambled(e ast.Expr, seen map[*types.Var]bool) bool {
+	if number, constant := c.Number(e); constant {
+		return math.Abs(number) > math.MaxInt32
+	}
+	either := func(list ...ast.Expr) bool {
+		return slices.ContainsFunc(list, func(e ast.Expr) bool { return c.scrambled(e, seen) })
+	}
+	if x, op, y := code.Arithmetic(e); x != nil {
+		return c.spreads(x, op, y) || op != token.REM && op != token.QUO && either(x, y)
+	}
+	if operand := c.Converted(e); operand != nil {
+		return either(operand)
+	}
+	if call, name := c.Call(e); call != nil {
+		f := c.FuncOf(call.Fun)
+		if f == nil {
+			method := name[strings.LastIndex(name, ".")+1:]
+			return strings.HasPrefix(name, "hash") || strings.HasPrefix(name, "math/bits.Rotate") ||
+				slices.Contains([]string{"Sum32", "Sum64", "Int63", "UnixNano", "UnixMicro", "UnixMilli"}, method) ||
+				strings.Contains(name, "rand") && (method == "Uint32" || method == "Uint64" || method == "Int64")
+		}
+		if marker := f.Signature.Results().At(0); !seen[marker] {
+			seen[marker] = true
+			return slices.ContainsFunc(f.Returns(), func(ret *ast.ReturnStmt) bool { return either(ret.Results...) })
+		}
+	}
+	v := c.Holder(e)
+	if v == nil || seen[v] {
+		return false
+	}
+	seen[v] = true
+	stores, _ := c.Values(v)
+	return slices.ContainsFunc(stores, func(s code.Store) bool {
+		return s.Value != nil && s.Op != token.RANGE && (c.spreads(s.Target, s.Op, s.Value) || either(s.Value))
+	})
+}
+
+// spreads reports whether x op y moves bits far up, as a step of a hash does.
+func (c *Checker) spreads(x ast.Expr, op token.Token, y ast.Expr) bool {
+	left, _ := c.Number(x)
+	right, _ := c.Number(y)
+	return op == token.MUL && (max(math.Abs(left), math.Abs(right)) >= large || c.feedsItself(x, right) || c.feedsItself(y, left)) ||
+		op == token.SHL && right >= 13
+}
+
+// feedsItself recognises the h*31 of h = h*31 + x. Radixes such as 10 are even.
+func (c *Checker) feedsItself(e ast.Expr, factor float64) bool {
+	return factor > 2 && math.Mod(factor, 2) == 1 && slices.ContainsFunc(c.Stores(c.Holder(e)), func(s code.Store) bool {
+		_, op, _ := code.Arithmetic(s.Value)
+		return s.Target != nil && code.Within(e.Pos(), s.At) && c.Same(s.Target, e) && op != token.QUO
+	})
+}
+
+// onlyLowBits reports whether no more than the low 32 bits of a result are used.
+func (c *Checker) onlyLowBits(n ast.Node) bool {
+	parent, role, _ := c.Parent(n)
+	switch role {
+	case edge.CallExpr_Args:
+		conversion := parent.(*ast.CallExpr)
+		return c.Converted(conversion) != nil &&
+			hazard.IsKind(c.TypeOf(conversion), types.Int8, types.Uint8, types.Int16, types.Uint16, types.Int32, types.Uint32)
+	case edge.BinaryExpr_X, edge.BinaryExpr_Y:
+		switch x, op, y := code.Arithmetic(parent); op {
+		case token.AND:
+			mask := c.Bounds(y)
+			if role == edge.BinaryExpr_Y {
+				mask = c.Bounds(x)
+			}
+			return mask.In(code.Interval{Lo: -1, Hi: math.MaxInt32}) || c.onlyLowBits(parent)
+		case token.SHL, token.SHR:
+			return role == edge.BinaryExpr_Y || op == token.SHL && c.onlyLowBits(parent)
+		case token.ADD, token.SUB, token.MUL, token.XOR, token.OR:
+			return c.onlyLowBits(parent)
+		}
+	}
+	return false
+}
+
+// countsOrIndexes reports whether e serves as an index, a length or the limit of a loop.
+func (c *Checker) countsOrIndexes(e ast.Expr, depth int) bool {
+	if v := c.Var(c.Destination(e)); code.IsLocal(v) {
+		return depth < 2 && slices.ContainsFunc(c.Mentions(v), func(use ast.Expr) bool { return c.countsOrIndexes(use, depth+1) })
+	}
+	switch parent, role, _ := c.Parent(e); role {
+	case edge.IndexExpr_Index:
+		return !hazard.Is[*types.Map](c.TypeOf(parent.(*ast.IndexExpr).X))
+	case edge.SliceExpr_Low, edge.SliceExpr_High, edge.SliceExpr_Max, edge.RangeStmt_X, edge.ForStmt_Cond:
+		return true
+	case edge.BinaryExpr_X, edge.BinaryExpr_Y:
+		x, op, y := code.Arithmetic(parent)
+		_, left := c.Call(x)
+		_, right := c.Call(y)
+		return code.Mirrored[op] != token.ILLEGAL && (left == "len" || right == "len") || c.countsOrIndexes(parent.(ast.Expr), depth)
+	case edge.CallExpr_Args:
+		_, name := c.Call(parent)
+		return name == "make" || name == "slices.Grow" || strings.HasSuffix(name, ".Repeat")
+	}
+	return false
+}
+
+// overflows reports whether constants make it evident that int arithmetic needs more than 32 bits.
+func (c *Checker) overflows(n ast.Node) bool {
+	x, op, y := code.Arithmetic(n)
+	left, _ := c.Number(x)
+	right, _ := c.Number(y)
+	limits := code.Limits(c.TypeOf(x))
+	evident := c.spreads(x, op, y) || max(math.Abs(left), math.Abs(right)) > limits.Hi
+	if op == token.SHL {
+		evident = right >= 32 || right >= 24 && c.Bounds(x).Magnitude() < limits.Hi
+	}
+	return evident && !c.Exact(n).In(limits) && !c.onlyLowBits(n)
+}
+
+// widthShows is false for math.MaxInt and its like as a starting value or a limit.
+func (c *Checker) widthShows(site hazard.Site) bool {
+	if site.Object.Pkg().Path() != "math" {
+		return true
+	}
+	switch parent, role, _ := c.Parent(site.Node()); role {
+	case edge.BinaryExpr_X, edge.BinaryExpr_Y:
+		_, op, _ := code.Arithmetic(parent)
+		return op == token.REM || op == token.AND || !hazard.IsWord(c.TypeOf(site.Node().(ast.Expr))) && !hazard.IsBasic(c.TypeOf(site.Node().(ast.Expr)), types.IsUntyped)
+	}
+	t := c.TypeOf(site.Node().(ast.Expr))
+	return !hazard.IsWord(t) && !hazard.IsBasic(t, types.IsUntyped)
+}
