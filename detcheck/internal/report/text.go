@@ -172,6 +172,7 @@ func notes(d result.Divergence) []string {
 	}
 	if s := d.Shrunk; s != nil {
 		all = append(all, fmt.Sprintf("Shrunk from %d ticks and %d commands to %d and %d: %s", s.FromTicks, s.FromCommands, s.Ticks, s.Commands, s.Path))
+		all = append(all, "Replay it: "+s.Reproduce)
 	}
 	if d.Evidence != "" {
 		all = append(all, "Evidence: "+d.Evidence)
@@ -181,8 +182,11 @@ func notes(d result.Divergence) []string {
 
 func divergenceText(d result.Divergence) string {
 	var lines []string
-	for _, g := range d.Groups {
+	for _, g := range d.Groups[:d.Detailed()] {
 		lines = append(lines, groupText(d, g))
+	}
+	for _, g := range d.Groups[d.Detailed():] {
+		lines = append(lines, groupTitle(d, g))
 	}
 	return words("\n", append(append(lines, notes(d)...), labelled("Reproduce: ", d.Reproduce))...)
 }
