@@ -42,6 +42,8 @@ type Extra struct {
 	Env   []string
 }
 
+func (e Extra) isEmpty() bool { return len(e.Flags)+len(e.Env) == 0 }
+
 // Binary is a built program.
 type Binary struct {
 	Path string
@@ -64,11 +66,10 @@ func (e *Error) Error() string { return strings.TrimSpace(e.Reason + "\n" + e.Ou
 // Build compiles the scenario as a prepared cell. Cells that need the same
 // binary share one; a build with extras is always made anew, and its caller may delete it.
 func (b *Builder) Build(ctx context.Context, s scenario.Scenario, c cell.Cell, extra Extra) (Binary, error) {
-	if len(extra.Flags)+len(extra.Env) > 0 {
-		return b.compile(ctx, s, c, extra, "")
+	if !extra.isEmpty() {
+		return b.compile(ctx, s, c, extra)
 	}
-	key := Key(s, c)
-	return b.binaries.get(ctx, key, func() (Binary, error) { return b.compile(ctx, s, c, extra, key) })
+	return b.binaries.get(ctx, Key(s, c), func() (Binary, error) { return b.compile(ctx, s, c, extra) })
 }
 
 // Key is equal for two scenarios and cells exactly when they share a binary.
@@ -78,7 +79,7 @@ func Key(s scenario.Scenario, c cell.Cell) string {
 		dir, pkg, s.Test, s.Tags, s.Flags, s.BuildEnv, c.Platform, c.BuildEnv, c.Flags)))
 }
 
-func (b *Builder) compile(ctx context.Context, s scenario.Scenario, c cell.Cell, extra Extra, key string) (Binary, error) {
+func (b *Builder) compile(ctx context.Context, s scenario.Scenario, c cell.Cell, extra Extra) (Binary, error) {
 	program, err := b.Inspect(ctx, s)
 	if err != nil {
 		return Binary{}, err
@@ -97,9 +98,14 @@ func (b *Builder) compile(ctx context.Context, s scenario.Scenario, c cell.Cell,
 	if s.Test {
 		verb = []string{"test", "-c", "-vet=off"}
 	}
-	keep := reuse(key, path)
+	keep := func() {}
+	if extra.isEmpty() {
+		anywhere := s // two checkouts of one package may well share a binary
+		anywhere.Root, anywhere.Package = "", program.ImportPath
+		keep = reuse(Key(anywhere, c), path)
+	}
 	_, output, err := b.run(ctx, command, slices.Concat(verb, command.Flags, []string{"-o", path, command.Package}))
-	if failure, ok := errors.AsType[*Error](err); ok && program.CgoChain != nil && !command.usesCgo() {
+	if failure, ok := errors.AsType[*Error](err); ok && program.CgoChain != nil && command.getenv("CGO_ENABLED") != "1" {
 		failure.blameCgo(program.CgoChain)
 	}
 	if err != nil {

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -55,7 +56,7 @@ func (b *Builder) command(s scenario.Scenario, c cell.Cell, extra Extra, cgo boo
 		s.BuildEnv, []string{"GOOS=" + c.OS, "GOARCH=" + c.Arch}, c.BuildEnv, extra.Env)
 
 	// The go command reads GOFLAGS itself; only its tags and gcflags would be lost to ours.
-	user := parseFlags(splitQuoted(b.Host.GoFlags), command.Package)
+	user := parseFlags(splitQuoted(cmp.Or(command.getenv("GOFLAGS"), b.Host.GoFlags)), command.Package)
 	tags := slices.Concat(user.tags, s.Tags)
 	rules := [][]rule{user.rules}
 	command.Flags = slices.Clone(baseFlags)
@@ -71,11 +72,11 @@ func (b *Builder) command(s scenario.Scenario, c cell.Cell, extra Extra, cgo boo
 	return command, rules
 }
 
-func (c Command) usesCgo() bool {
+func (c Command) getenv(key string) string {
 	for _, setting := range slices.Backward(c.Env) {
-		if value, ok := strings.CutPrefix(setting, "CGO_ENABLED="); ok {
-			return value == "1"
+		if value, ok := strings.CutPrefix(setting, key+"="); ok {
+			return value
 		}
 	}
-	return false
+	return ""
 }

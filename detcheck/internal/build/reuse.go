@@ -19,7 +19,7 @@ var binaryCache = sync.OnceValue(func() string {
 // The go command checks the build ID of the file it finds there, and links again unless it is current,
 // so a stale or missing one costs only time.
 func reuse(key, path string) (keep func()) {
-	if key == "" || binaryCache() == "" {
+	if binaryCache() == "" {
 		return func() {}
 	}
 	kept := filepath.Join(binaryCache(), key)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,6 +55,9 @@ divergence, and 2 if it could not check.`,
 }
 
 func (c *check) run(cmd *cobra.Command, args []string) (*result.Result, error) {
+	if info, err := os.Stdin.Stat(); err == nil && info.Mode().IsRegular() && info.Size() > 0 && c.selection.stdin == "" {
+		fmt.Fprintln(os.Stderr, "detcheck: the program does not get detcheck's standard input; to give it a file, use --stdin")
+	}
 	if c.pair.wanted(cmd) {
 		return c.pair.compare(cmd, args, c)
 	}

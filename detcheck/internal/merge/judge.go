@@ -1,7 +1,7 @@
 package merge
 
 import (
-	"cmp"
+	"strings"
 
 	"github.com/sametick/sametick/detcheck/internal/cell"
 	"github.com/sametick/sametick/detcheck/internal/result"
@@ -94,7 +94,7 @@ func (s *Side) Judge(reference run.Outcome) error {
 		row.FirstDivergentTick = &d.Tick
 	}
 	if s.Variant != "" {
-		row.Reason = cmp.Or(row.Reason, "differs") + " with " + s.Variant
+		row.Reason = strings.TrimSpace(row.Reason + " under " + s.Variant)
 	}
 	return nil
 }

@@ -2,7 +2,6 @@
 package merge
 
 import (
-	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -57,6 +56,9 @@ func Merge(p *plan.Plan, folders []*folder.Folder, requireAll bool) (*result.Res
 		}
 	}
 
+	if len(folders) == len(p.Jobs) {
+		t.requireNamed(p, folders[0].Host)
+	}
 	r := t.result()
 	for _, f := range failures {
 		r.Divergences = append(r.Divergences, f.divergence(p))
@@ -96,7 +98,7 @@ func (c *cursor) sides() []Side {
 		sides = append(sides, Side{Row: row, Host: c.Host, Outcome: *c.entry.Baseline})
 	}
 	if c.Plan.HasSeveralMachines() {
-		row.Machine = cmp.Or(c.PlanJob.Machine, c.Job)
+		row.Machine = c.PlanJob.Machine
 	}
 	for i, r := range c.entry.Runs {
 		row.Name = r.Cell

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sametick/sametick/detcheck/internal/cell"
+	"github.com/sametick/sametick/detcheck/internal/plan"
 	"github.com/sametick/sametick/detcheck/internal/result"
 	"github.com/sametick/sametick/detcheck/internal/run"
 )
@@ -52,6 +54,19 @@ func (t *tally) add(scenario int, sides []Side) {
 	}
 	if reference := rows[0].Row; !compared && reference.Status == result.Same {
 		t.fail("nothing was compared for %s: no cell ran but the reference", reference.Scenario)
+	}
+}
+
+// requireNamed fails a run in which every machine's list left out a cell that was asked for by name.
+func (t *tally) requireNamed(p *plan.Plan, host cell.Platform) {
+	for _, s := range p.Scenarios {
+		choices, _ := cell.Select(s.Cells, host, p.Custom) // the plan has been checked
+		for _, choice := range choices {
+			ran := slices.ContainsFunc(t.lanes, func(l *lane) bool { return l.rows[0].Scenario == s.Name && l.rows[0].Name == choice.Name })
+			if choice.Named && !ran {
+				t.fail("%s was asked for by name, but no machine runs it", choice.Name)
+			}
+		}
 	}
 }
 

@@ -43,12 +43,11 @@ func ReadSource(ctx context.Context, root string) (Source, error) {
 	digest := sha256.New()
 	files := os.DirFS(root)
 	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		base := path.Base(name)
-		switch {
+		switch base := path.Base(name); {
 		case err != nil:
 			return err
-		case entry.IsDir() && name != "." && (strings.HasPrefix(base, ".") || strings.HasPrefix(base, "_")):
-			return fs.SkipDir // as the go command does
+		case entry.IsDir() && name != "." && (base[0] == '.' || base[0] == '_' || strings.Contains(base, "@")):
+			return fs.SkipDir // what the go command ignores, and a module cache
 		case !entry.Type().IsRegular() || path.Ext(base) != ".go" && base != "go.mod":
 			return nil
 		}

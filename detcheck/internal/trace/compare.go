@@ -73,7 +73,7 @@ func earliestTick(fallback uint64, lines ...*string) uint64 {
 		if line == nil {
 			continue
 		}
-		if entry, ok := stream.Parse(*line); ok && (!found || entry.Tick < tick) {
+		if entry, ok := parse(*line); ok && (!found || entry.Tick < tick) {
 			tick, found = entry.Tick, true
 		}
 	}

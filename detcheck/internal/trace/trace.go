@@ -50,13 +50,20 @@ func looksLikeHash(hash string) bool {
 	return len(hash) >= 16 || len(hash) >= 8 && (hash[0] == '0' || strings.ContainsAny(hash, "abcdef"))
 }
 
-// parse allows padding, so that a right-aligned tick counts from the first line on.
+// parse also takes padding and a signed hash. Otherwise only some lines
+// of such a stream would count, and the rest would be ignored.
 func parse(line string) (stream.Entry, bool) {
-	line = strings.TrimSpace(line)
-	if gap := strings.IndexAny(line, " \t"); gap >= 0 && gap+1 < len(line) && (line[gap] == '\t' || line[gap+1] <= ' ') {
-		line = line[:gap] + " " + strings.TrimSpace(line[gap:])
+	line = strings.ToLower(line)
+	if entry, ok := stream.Parse(line); ok {
+		return entry, true
 	}
-	return stream.Parse(strings.ToLower(line))
+	fields := strings.Fields(line)
+	if len(fields) != 2 {
+		return stream.Entry{}, false
+	}
+	entry, ok := stream.Parse(fields[0] + " " + strings.TrimPrefix(fields[1], "-"))
+	entry.Hash = fields[1]
+	return entry, ok
 }
 
 func write(from io.Reader, t Trace) (Trace, error) {
