@@ -62,6 +62,9 @@ func (q *Query) label() string {
 
 // Len returns the number of entities that the query would visit.
 func (q *Query) Len() (n int) {
+	for _, t := range q.list {
+		t.state.use(min(t.mode, reading))
+	}
 	for _, a := range q.archetypes() {
 		n += a.len()
 	}
