@@ -29,7 +29,7 @@ var catalog = []definition{
 	// One zone on each side of UTC, so that every instant changes its date in at least one;
 	// both have odd minutes and daylight saving.
 	{Cell: Cell{Name: "tz", needs: []requirement{needZones}}, variants: []Cell{
-		{Variant: "UTC+12:45", Zone: "<+1245>-12:45<+1345>,M9.5.0,M4.1.0"},
+		{Variant: "UTC+13:45", Zone: "<+1345>-13:45<+1445>,M9.5.0,M4.1.0"},
 		{Variant: "UTC-11:30", Zone: "<-1130>11:30<-1030>,M3.2.0,M11.1.0"},
 	}},
 	{Cell: Cell{Name: "locale", Env: []string{"LANG=tr_TR.UTF-8", "LC_ALL=tr_TR.UTF-8", "LANGUAGE=tr"}}},

@@ -14,8 +14,11 @@ import (
 	"github.com/sametick/sametick/detcheck/internal/scenario"
 )
 
-// maxValues bounds the work that aliases can multiply.
-const maxValues = 100_000
+// These bound the work that aliases can multiply.
+const (
+	maxValues     = 100_000
+	maxMergeDepth = 20
+)
 
 // reader walks YAML nodes and keeps the first mistake. It takes scalars as
 // they were typed, so that an argument such as 1.10 or no stays that text.
@@ -24,6 +27,7 @@ type reader struct {
 	config Config
 	err    error
 	values int
+	merges int
 	names  map[[2]string]bool
 }
 
@@ -91,7 +95,11 @@ func (r *reader) entries(node *yaml.Node, what string) map[string]entry {
 			r.fail(pair[0], "%s is already set on line %d", name, first.key.Line)
 		}
 		if pair[0].Tag == "!!merge" {
+			if r.merges++; r.merges > maxMergeDepth {
+				r.fail(pair[0], "<< goes more than %d deep", maxMergeDepth)
+			}
 			maps.Copy(merged, r.entries(pair[1], "the value of <<"))
+			r.merges--
 		} else {
 			own[name] = entry{pair[0], pair[1]}
 		}

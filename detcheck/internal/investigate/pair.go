@@ -84,7 +84,7 @@ func (p *pair) stateDiff(ctx context.Context, tick uint64) (*result.StateDiff, e
 			return nil, nil // one ended early, with no state to show
 		}
 		inWindow := window.First <= first.Tick && first.Tick <= window.Last
-		if inWindow || attempt == maxReruns-1 {
+		if inWindow || attempt == maxReruns-1 && first.Tick < window.First {
 			return p.compareDumps(inWindow)
 		}
 		failure = errors.New("the reruns diverged at another tick each time")

@@ -1,0 +1,77 @@
+package cell
+
+import (
+	"os/exec"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func TestSelect(t *testing.T) {
+	got, err := Select([]string{"-tz", "quick", "gc", "host", "arm64", "go1.27.3", "-nofma"}, Platform{"darwin", "arm64"}, nil)
+	want := []Choice{{"repeat", false}, {"procs", false}, {"gc", true}, {"locale", false}, {"arm64", true}, {"go1.27.3", true}}
+	if diff := cmp.Diff(want, got); diff != "" || err != nil {
+		t.Errorf("%v\n%s", err, diff)
+	}
+	for _, name := range []string{"", "go1.27", "-arm65", "baseline"} {
+		if Check([]string{name}, nil) == nil {
+			t.Errorf("%q is accepted as a cell", name)
+		}
+	}
+}
+
+func TestFullHasEveryCellButGccgo(t *testing.T) {
+	if got, want := slices.Sorted(slices.Values(append(slices.Clone(fullPreset), "gccgo"))), slices.Sorted(slices.Values(Names())); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestWhatEachHostCanRun(t *testing.T) {
+	for _, test := range []struct{ host, installed, cell, want string }{
+		{"linux/amd64", "", "386", "linux/386 natively"},
+		{"linux/amd64", "", "arm64", "qemu-aarch64 not found (apt-get install qemu-user)"},
+		{"linux/amd64", "qemu-s390x-static", "s390x", "linux/s390x under qemu-s390x-static"},
+		{"linux/arm64", "qemu-x86_64", "amd64-v3", "linux/amd64 under qemu-x86_64"},
+		{"linux/arm64", "qemu-i386", "386", "linux/386 under qemu-i386"},
+		{"linux/arm64", "", "nofma", "it would change nothing"},
+		{"linux/amd64", "", "race", "cc not found"},
+		{"darwin/arm64", "", "race", "darwin/arm64 natively"},
+		{"darwin/arm64", "", "amd64", "darwin/amd64 natively"},
+		{"darwin/arm64", "qemu-s390x", "s390x", "darwin/arm64 cannot run it"},
+		{"darwin/arm64", "cc", "asan", "the address sanitizer does not support"},
+		{"windows/amd64", "", "386", "windows/386 natively"},
+		{"windows/amd64", "", "tz", "it would change nothing"},
+		{"windows/amd64", "node", "js", "js/wasm under node"},
+		{"windows/arm64", "cc", "race", "the race detector does not support"},
+	} {
+		host := &Host{compiler: "cc", lookPath: func(name string) (string, error) {
+			if name != test.installed {
+				return "", exec.ErrNotFound
+			}
+			return "/bin/" + name, nil
+		}}
+		if err := host.UnmarshalText([]byte(test.host)); err != nil {
+			t.Fatal(err)
+		}
+		c, err := host.Prepare(t.Context(), Lookup(test.cell, host.Platform, nil)[0])
+		got := c.Platform.String() + " natively"
+		if err != nil {
+			got = err.Error()
+		} else if c.Runner != nil {
+			got = c.Platform.String() + " under " + path.Base(c.Runner[0])
+		}
+		if !strings.HasPrefix(got, test.want) {
+			t.Errorf("%s on %s: got %q, want %q", test.cell, test.host, got, test.want)
+		}
+	}
+}
+
+func TestCustomGOARCHChoosesThePlatform(t *testing.T) {
+	custom := []Custom{{Name: "big", Env: []string{"GOARCH=ppc64"}}}
+	if got := Lookup("big", anyHost, custom)[0].Platform; got != (Platform{"linux", "ppc64"}) {
+		t.Errorf("got %s", got)
+	}
+}

@@ -1,0 +1,98 @@
+package console
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/sametick/sametick/detcheck/internal/result"
+)
+
+func render(r *result.Result) string {
+	var out strings.Builder
+	p := Printer{Out: &out}
+	p.Table(r)
+	p.Failures(r)
+	for _, d := range r.Divergences {
+		p.Divergence(r, d)
+	}
+	p.Warnings(r)
+	p.Summary(r)
+	return out.String()
+}
+
+func TestReport(t *testing.T) {
+	tick := new(uint64(37))
+	got := render(&result.Result{
+		Cells: []result.Cell{
+			{Name: "amd64", Status: result.Same, Reference: true, Ticks: 2001},
+			{Name: "386", Status: result.Same},
+			{Name: "arm64", Status: result.Diverged, FirstDivergentTick: tick},
+			{Name: "s390x", Status: result.Skipped, Reason: "qemu-s390x not found"},
+		},
+		Divergences: []result.Divergence{{
+			Reference: "amd64", Agreeing: []string{"386"}, Reproduce: "detcheck --cells arm64 ./server",
+			Groups: []result.Group{{Cells: []string{"arm64"}, Tick: tick, State: &result.StateDiff{
+				Tick: 37, System: "physics", Total: 5,
+				Fields: []result.Field{{Path: "Body.X", Reference: "1.25", Cell: "1.26", ULPs: 1}, {Path: "Hit", Cell: "true"}},
+			}}},
+		}},
+		Causes: []result.Cause{{
+			Kind: result.FMA, Proven: true, SiteCount: 3, Evidence: "Unfused, it matches.", Fix: "round it",
+			Site:    result.Site{File: "body.go", Line: 42, Column: 18, Source: "x += v * dt", Module: "example.com/physics"},
+			Related: []result.Site{{File: "joint.go", Line: 7, Source: "a*b + c"}},
+			Caller:  &result.Site{File: "main.go", Line: 9, Source: "space.Step()"},
+		}},
+	})
+	const want = `amd64     reference   2001 ticks
+386       same
+arm64     DIVERGED at tick 37
+s390x     skipped: qemu-s390x not found
+
+arm64 first differs at tick 37, after system "physics":
+  Body.X   amd64 1.25       arm64 1.26   (1 ulp)
+  Hit      amd64 (absent)   arm64 true
+  and 3 more, 5 in all
+
+Cause (proven): fused multiply-add in example.com/physics, at 3 sites
+  body.go:42:18   x += v * dt
+  joint.go:7      a*b + c
+  and 1 more
+  called from main.go:9   space.Step()
+  Unfused, it matches.
+  Fix: round it
+
+Reproduce: detcheck --cells arm64 ./server
+1 same, 1 diverged, 1 skipped
+`
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAProgramsTextStaysText(t *testing.T) {
+	const orders = "::error::x\n::stop-commands::y\r\x1b[2J\u202e##[group]"
+	tick := new(uint64(1))
+	got := render(&result.Result{
+		Cells: []result.Cell{{Name: "a", Status: result.Diverged, Reason: orders, Detail: orders}},
+		Divergences: []result.Divergence{{Notes: []string{orders}, Reproduce: orders, Groups: []result.Group{
+			{Cells: []string{"a"}, Tick: tick, CellLine: new(orders)},
+			{Cells: []string{"b"}, Tick: tick, State: &result.StateDiff{System: orders, Fields: []result.Field{{Path: orders, Cell: orders}}}},
+		}}},
+		Causes: []result.Cause{{Site: result.Site{File: orders, Source: orders}, Why: orders, Fix: orders}},
+	})
+	for line := range strings.Lines(got) {
+		if strings.HasPrefix(strings.TrimSpace(line), "::") || strings.Contains(line, "##[") || strings.ContainsAny(line, "\r\x1b\u202e") {
+			t.Errorf("unsafe line %q", line)
+		}
+	}
+}
+
+func TestALongLineIsShownWhereItDiffers(t *testing.T) {
+	start := strings.Repeat("x", 5000)
+	got := focus(new(start+"LEFT"+start), new(start+"RIGHT"+start))
+	if !strings.Contains(got[0], "LEFT") || !strings.Contains(got[1], "RIGHT") || len(got[0]) > 200 {
+		t.Errorf("got %q", got)
+	}
+}

@@ -1,0 +1,87 @@
+package trace
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func traceOf(t *testing.T, output string) Trace {
+	t.Helper()
+	made, err := FromOutput(strings.NewReader(output), filepath.Join(t.TempDir(), "trace"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return made
+}
+
+func TestCompare(t *testing.T) {
+	const h, g = " 00000000000000aa\n", " 00000000000000bb\n"
+	for _, test := range []struct {
+		name, a, b string
+		want       string
+	}{
+		{"logs between hashes", "pid 1\n0" + h, "0" + h + "pid 2\n", "same"},
+		{"as people save it", "0" + h + "1" + h, "\ufeff0 00000000000000AA\r\n1 00000000000000aa\r\n\r\n", "same"},
+		{"a stream that starts late", "7" + h + "8" + h, "7" + h + "8" + g, "8"},
+		{"a prefix", "0" + h, "0" + h + "1" + h, "1"},
+		{"an earlier hash beats the length", "0" + h, "0" + g + "1" + h, "0"},
+		{"a skipped tick", "0" + h + "1" + h + "2" + h, "0" + h + "2" + h, "1"},
+		{"nothing", "", "4" + h, "4"},
+		{"padded ticks", "  9" + h + "100" + h, "  9" + g + "100" + h, "9"},
+		{"tabs", "0\t00000000000000aa\nlog 1\n", "0\t00000000000000aa\nlog 2\n", "same"},
+		{"unpadded hashes", "0 a\n1" + h, "0 b\n1" + h, "0"},
+		{"signed hashes", "0" + h + "1 -1a\n", "0" + h + "1 -1b\n", "1"},
+		{"two numbers are not a hash", "3 5\ntotal 1\n", "3 5\ntotal 2\n", "2"},
+		{"nor is a large amount", "3 10000000\ntotal 1\n", "3 10000000\ntotal 2\n", "2"},
+		{"case counts in plain lines", "a\n", "A\n", "1"},
+		{"so do blank lines and spaces", "a\n\nb\n", "a\n \nb\n", "2"},
+		{"hashes on one side only", "0" + h, "no hashes\n", "0"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			a, b := traceOf(t, test.a), traceOf(t, test.b)
+			d, err := Compare(a, b)
+			if err != nil {
+				t.Fatal(err)
+			}
+			got := "same"
+			if d != nil {
+				got = fmt.Sprint(d.Tick)
+			}
+			if got != test.want {
+				t.Errorf("got %s, want %s", got, test.want)
+			}
+		})
+	}
+}
+
+func TestMissingTracesDoNotAgree(t *testing.T) {
+	if _, err := Compare(Trace{}, Trace{}); err == nil {
+		t.Error("two runs without a stream compared as the same")
+	}
+}
+
+func TestUTF16IsNamed(t *testing.T) {
+	_, err := FromOutput(strings.NewReader("\xff\xfe0\x00 \x00"), filepath.Join(t.TempDir(), "trace"))
+	if err == nil || !strings.Contains(err.Error(), "UTF-16") {
+		t.Errorf("got %v, want an error that names UTF-16", err)
+	}
+}
+
+func TestCopyRefusesEveryTruncation(t *testing.T) {
+	whole := traceOf(t, "0 00000000000000aa\n1 00000000000000bb\n")
+	if err := whole.CopyTo(io.Discard); err != nil {
+		t.Fatal(err)
+	}
+	for size := int64(37); size >= 0; size-- {
+		if err := os.Truncate(whole.Path, size); err != nil {
+			t.Fatal(err)
+		}
+		if whole.CopyTo(io.Discard) == nil {
+			t.Errorf("accepted the first %d bytes", size)
+		}
+	}
+}
