@@ -7,8 +7,8 @@ import "github.com/sametick/sametick/engine/internal/scramble"
 // zero T. It takes no component id and no part in queries, so adding one
 // changes no hash and no order.
 //
-// [World.Restore] keeps the values of the entities that it keeps;
-// [World.LoadSnapshot] keeps none.
+// [World.Restore] keeps the values of the entities that are alive both before
+// and after it; [World.LoadSnapshot] keeps none.
 type Attachment[T any] struct {
 	stateInfo
 	pages []*[pageSlots]attached[T] // by slot, made on first use

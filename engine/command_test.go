@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -81,4 +82,17 @@ func TestRefusedCommandsChangeNothing(t *testing.T) {
 
 func TestLaigeWorldWithoutCommandsIgnoresFrames(t *testing.T) {
 	check(t, newWorld(t, engine.LaigeDefaults(), idle).StepFrame([]byte{1, 2, 3}))
+}
+
+func TestEntityAsJSON(t *testing.T) {
+	sent := []engine.Entity{{}, newWorld(t, engine.Config{EntityBudget: 13}, idle).Spawn()}
+	data, err := json.Marshal(sent)
+	check(t, err)
+	var received []engine.Entity
+	check(t, json.Unmarshal(data, &received))
+	wantList(t, "the JSON", []string{string(data)}, `["0:0","12:1"]`)
+	wantList(t, "the entities", received, sent...)
+	for _, bad := range []string{"", "12", "12:", "-1:1", "1:4294967296", "1:1:1"} {
+		wantError(t, new(engine.Entity).UnmarshalText([]byte(bad)), engine.ErrMalformedInput, "slot:generation")
+	}
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"strconv"
+	"strings"
 )
 
 // An Entity is a handle to one thing in a world. It stays safe to hold after
@@ -25,6 +27,23 @@ func (e Entity) String() string {
 		return "no entity"
 	}
 	return fmt.Sprintf("entity %d (generation %d)", e.slot, e.generation)
+}
+
+// MarshalText writes "slot:generation", so that a command with an Entity in it can be kept as JSON.
+func (e Entity) MarshalText() ([]byte, error) {
+	return fmt.Appendf(nil, "%d:%d", e.slot, e.generation), nil
+}
+
+// UnmarshalText reads what [Entity.MarshalText] wrote.
+func (e *Entity) UnmarshalText(text []byte) error {
+	before, after, _ := strings.Cut(string(text), ":")
+	slot, slotErr := strconv.ParseUint(before, 10, 32)
+	generation, generationErr := strconv.ParseUint(after, 10, 32)
+	if slotErr != nil || generationErr != nil {
+		return malformed(`%.40q is not an entity; want "slot:generation"`, text)
+	}
+	*e = Entity{uint32(slot), uint32(generation)}
+	return nil
 }
 
 // population is who is alive, and who comes next.

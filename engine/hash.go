@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"github.com/sametick/sametick/engine/internal/layout"
-	"github.com/zeebo/xxh3"
-)
+import "github.com/sametick/sametick/engine/internal/layout"
 
 // Hash returns the hash of the authoritative state, in the world's [Profile].
 // It is the same on every machine and in every release.
@@ -22,7 +19,7 @@ func (w *World) hash(generators bool) uint64 {
 	if generators {
 		w.writeGenerators(out)
 	}
-	return xxh3.Hash(out.Bytes)
+	return layout.Sum(out.Bytes)
 }
 
 // writeState is the one walk that the strict hash digests and a snapshot

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/sametick/sametick/engine/internal/layout"
-	"github.com/zeebo/xxh3"
 )
 
 // SchemaHash returns the schema hash of a log's identity. In the [Strict]
@@ -26,7 +25,7 @@ func (w *World) SchemaHash() uint64 {
 		out.String(label)
 		out.String(d.Shape)
 	}
-	return xxh3.Hash(out.Bytes)
+	return layout.Sum(out.Bytes)
 }
 
 // declaredTypes visits everything with authoritative bytes, under labels such as "component Body".

@@ -8,7 +8,6 @@ import (
 
 	"github.com/sametick/sametick/engine/internal/layout"
 	"github.com/sametick/sametick/internal/command"
-	"github.com/zeebo/xxh3"
 )
 
 // docs/engine.md gives the format.
@@ -30,7 +29,7 @@ func (w *World) AppendSnapshot(dst []byte) ([]byte, error) {
 	w.writeSnapshot(&out)
 	out.Reset(layout.Store, slices.Grow(dst, out.Size()+checksumBytes))
 	w.writeSnapshot(&out)
-	out.Uint64(xxh3.Hash(out.Bytes[len(dst):]))
+	out.Uint64(layout.Sum(out.Bytes[len(dst):]))
 	return out.Bytes, nil
 }
 
@@ -96,7 +95,7 @@ func openSnapshot(snapshot []byte, c Config) (*layout.Reader, Config, error) {
 		return nil, Config{}, malformed("snapshot: it does not start with %q, so it is not one", snapshotMagic)
 	case version != snapshotVersion:
 		return nil, Config{}, malformed("snapshot: it has version %d; this release reads version %d", version, snapshotVersion)
-	case binary.LittleEndian.Uint64(snapshot[end:]) != xxh3.Hash(snapshot[:end]):
+	case binary.LittleEndian.Uint64(snapshot[end:]) != layout.Sum(snapshot[:end]):
 		return nil, Config{}, malformed("snapshot: the checksum is wrong, so it is damaged or cut short")
 	}
 	c.Seed, c.TickRateHz, c.EntityBudget, c.ChurnBudget = r.Uint64(), r.Uint32(), r.Uint32(), r.Uint32()

@@ -159,8 +159,8 @@ func (w *World) schedule() {
 		for ; !slices.Contains(path, s.name); s = w.systemNamed(s.after[blocker(s)]) {
 			path = append(path, s.name)
 		}
-		cycle := append(path[slices.Index(path, s.name):], s.name)
-		w.misuse("system/dependency_cycle", "systems wait for each other: %s", strings.Join(cycle, " after "))
+		cycle := strings.Join(path[slices.Index(path, s.name):], " after ")
+		w.misuse("system/dependency_cycle", "systems wait for each other: %s after %s", cycle, s.name)
 	}
 	w.systems = order
 	w.warnOfEarlyReads()

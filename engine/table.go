@@ -66,10 +66,10 @@ func (a *archetype) rowOf(slots []slot, index uint32) int {
 	rows := a.owners.rows
 	hint := slots[index].row
 	if hint < uint32(len(rows)) && rows[hint].slot == index {
-		return int(hint) //detlint:allow platform it is below a length
+		return int(hint)
 	}
 	rows = rows[:a.sorted]
-	low := int(min(hint, uint32(len(rows)-1))) //detlint:allow platform it is below a length
+	low := int(min(hint, uint32(len(rows)-1)))
 	high := low
 	for step := 1; rows[low].slot > index; step *= 2 {
 		low, high = max(low-step, 0), low

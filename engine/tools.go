@@ -116,6 +116,8 @@ func (d *dumper) value(path string, pointer any) {
 		return
 	}
 	var err error
+	//detlint:allow maporder registration refuses maps, and a dump is only read by people
+	//detlint:allow platform a dump holds values, never their sizes in memory
 	if d.records, err = d.encoder.AppendRecords(d.records[:0], path, pointer); err != nil {
 		panic(fmt.Sprintf("engine: registration accepted %s, which cannot be dumped: %v", path, err))
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/sametick/sametick/engine/internal/layout"
-	"github.com/zeebo/xxh3"
 )
 
 // Go cannot make a pointer read-only, so validation hashes what a system was
@@ -64,13 +63,13 @@ func (w *World) columnDigest(q *Query, t term) uint64 {
 			a.columns[a.signature.rank(t.state.component.index())].write(out)
 		}
 	}
-	return xxh3.Hash(out.Bytes)
+	return layout.Sum(out.Bytes)
 }
 
 func (w *World) resourceDigest(r resource) uint64 {
 	out := w.startDigest()
 	r.write(out)
-	return xxh3.Hash(out.Bytes)
+	return layout.Sum(out.Bytes)
 }
 
 func (w *World) startDigest() *layout.Writer {

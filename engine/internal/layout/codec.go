@@ -62,7 +62,6 @@ func (c *Codec[T]) view(values []T) ([]byte, bool) {
 }
 
 func address[T any](values []T) unsafe.Pointer {
-	//detlint:allow platform the plan of T says which of these bytes are read, and how
 	return unsafe.Pointer(unsafe.SliceData(values))
 }
 
@@ -73,11 +72,9 @@ func memory(at unsafe.Pointer, size int) []byte {
 
 // pointer returns the T at an address that a plan says holds one.
 func pointer[T any](at unsafe.Pointer) *T {
-	//detlint:allow platform the value is read as its own type
 	return (*T)(at)
 }
 
 func advance(at unsafe.Pointer, size int) unsafe.Pointer {
-	//detlint:allow platform the address only locates a value
 	return unsafe.Add(at, size)
 }

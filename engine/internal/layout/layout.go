@@ -184,7 +184,6 @@ func (c *compiler) compileStruct(n *node, at place) error {
 		}
 		n.pad(end, offset)
 		end = n.size
-		//detlint:allow platform Go's offsets locate values in memory and are never written
 		goOffset := int(declared.Offset)
 		n.fields = append(n.fields, field{f, offset, goOffset})
 		n.inPlace = n.inPlace && f.inPlace && offset == goOffset

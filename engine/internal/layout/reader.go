@@ -62,7 +62,7 @@ func (r *Reader) Length(itemBytes int) int {
 		r.Failf("%w", ErrShort)
 		return 0
 	}
-	return int(count) //detlint:allow platform it is at most r.Left()
+	return int(count)
 }
 
 // Text reads what [Writer.String] wrote.

@@ -57,7 +57,7 @@ func (n *node) check(data []byte, count uint64) (rest []byte, err error) {
 		if count > uint64(len(data)/n.size) {
 			return nil, ErrShort
 		}
-		values := int(count) //detlint:allow platform it is at most len(data)
+		values := int(count)
 		return data[values*n.size:], n.checkImages(data, n.size, values)
 	}
 	for i := uint64(0); i < count && err == nil; i++ {
@@ -122,7 +122,6 @@ func (n *node) decode(data []byte, at unsafe.Pointer, count int, pooled bool) (r
 }
 
 func cutLength(data []byte) (length int, rest []byte) {
-	//detlint:allow platform check has compared it with len(data)
 	return int(binary.LittleEndian.Uint32(data)), data[lengthBytes:]
 }
 
@@ -146,7 +145,6 @@ func (n *node) allocate(length int, pooled bool) unsafe.Pointer {
 		p.elements = reflect.MakeSlice(n.goType, p.size, p.size)
 	}
 	p.used += length
-	//detlint:allow platform the address only locates the elements
 	return advance(p.elements.UnsafePointer(), (p.used-length)*n.element.goSize)
 }
 

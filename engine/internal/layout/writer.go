@@ -68,12 +68,17 @@ func (c *Codec[T]) Write(w *Writer, values []T) {
 
 func (c *Codec[T]) digest(w *Writer, values []T) uint64 {
 	if bytes, ok := c.view(values); ok {
-		return xxh3.Hash(bytes)
+		return Sum(bytes)
 	}
 	w.hasher.Reset()
 	for block := range slices.Chunk(values, 1+blockBytes/max(c.Size, 1)) {
 		w.block = c.Append(w.block[:0], block)
-		_, _ = w.hasher.Write(w.block) // it cannot fail
+		_, _ = w.hasher.Write(w.block) //detlint:allow platform as in Sum
 	}
-	return w.hasher.Sum64()
+	return w.hasher.Sum64() //detlint:allow platform as in Sum
+}
+
+// Sum returns the 64-bit XXH3 hash of data.
+func Sum(data []byte) uint64 {
+	return xxh3.Hash(data) //detlint:allow platform XXH3 is specified on bytes; known answers check this implementation
 }

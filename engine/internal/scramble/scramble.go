@@ -116,6 +116,9 @@ func (s *Scrambler) replace(v reflect.Value, noise uint64) {
 		s.scrambleElements(v)
 	default:
 		remember(reflect.MakeMap(v.Type()))
+		if noise>>62 == 0 {
+			return // the keys are state too: now and then they all go
+		}
 		outer := s.noise
 		for key, value := range old.Seq2() { //detlint:allow maporder each entry gets the same noise
 			s.noise = outer
@@ -153,6 +156,5 @@ func isEngine(path string) bool {
 
 // settable lifts reflect's ban on setting unexported fields.
 func settable(field reflect.Value) reflect.Value {
-	//detlint:allow platform the value is read as its own type
 	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
 }
