@@ -86,7 +86,7 @@ func (s Scalar) Mul(t Scalar) Scalar {
 // Div returns s / t.
 func (s Scalar) Div(t Scalar) Scalar {
 	// As in Mul: the compiler turns some divisions into products.
-	return FromFloat32(float32(s.Float32() / t.Float32()))
+	return FromFloat32(float32(s.Float32() / t.Float32())) //detlint:allow float FromBits turns every NaN into the same one
 }
 
 // Neg returns -s.

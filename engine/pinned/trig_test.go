@@ -12,7 +12,7 @@ import (
 var thorough = flag.Bool("thorough", false, "measure trigonometry on the inputs that docs/math.md reports")
 
 // bound is the documented error, in ulps. Rounding alone accounts for 0.5.
-const bound = 0.51
+const bound = 0.5001
 
 // ulps returns the error of got in units of float32's spacing around want.
 func ulps(got pinned.Scalar, want float64) float64 {
