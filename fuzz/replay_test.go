@@ -1,0 +1,63 @@
+package fuzz
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"hash/fnv"
+	"slices"
+	"testing"
+	"testing/iotest"
+
+	"github.com/sametick/sametick/replay"
+)
+
+func FuzzParseReplay(f *testing.F) {
+	addCorpus(f, "replay")
+	f.Fuzz(func(t *testing.T, data []byte) { checkLog(t, data) })
+}
+
+// FuzzParseReplayRepaired fixes the checksum first, so that changed logs are accepted too.
+func FuzzParseReplayRepaired(f *testing.F) {
+	addCorpus(f, "replay")
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if len(data) < 16 {
+			return
+		}
+		checksum := fnv.New64a()
+		checksum.Write(data[:len(data)-16])
+		checkLog(t, binary.LittleEndian.AppendUint64(slices.Clone(data[:len(data)-8]), checksum.Sum64()))
+	})
+}
+
+// checkLog checks that the two readers agree, in memory bounded by the input, and
+// that whatever parses encodes to the same bytes. It returns nil for a refused log.
+func checkLog(t *testing.T, data []byte) *replay.Log {
+	var log *replay.Log
+	var parseErr error
+	allocatesAtMost(t, 4*len(data)+64<<10, func() { log, parseErr = replay.Parse(data) })
+
+	var streamErr error
+	allocatesAtMost(t, 4*len(data)+64<<10, func() {
+		var reader *replay.Reader
+		if reader, streamErr = replay.NewReader(iotest.HalfReader(bytes.NewReader(data))); streamErr != nil {
+			return
+		}
+		for reader.Next() {
+			if log != nil && (reader.Identity() != log.Identity || !bytes.Equal(reader.Input(), log.Frames[reader.Tick()-1])) {
+				t.Fatalf("the readers disagree on frame %d", reader.Tick())
+			}
+		}
+		streamErr = reader.Err()
+	})
+	if fmt.Sprint(parseErr) != fmt.Sprint(streamErr) {
+		t.Fatalf("Parse says %v, Reader says %v", parseErr, streamErr)
+	}
+	if parseErr != nil {
+		return nil
+	}
+	if again, err := log.Encode(); err != nil || !bytes.Equal(again, data) {
+		t.Fatalf("parsed %x, encoded %x (%v)", data, again, err)
+	}
+	return log
+}
