@@ -64,6 +64,18 @@ func createTemporary(path string) (*atomicfile.File, error) {
 	}
 }
 
+// Step records the commands that are due in w's next tick, and then runs it.
+func (r *Recorder) Step(w *engine.World) error {
+	if err := w.Err(); err != nil {
+		return err // asking again after a failed tick must not cost the recording
+	}
+	r.input = w.AppendFrame(r.input[:0])
+	if err := r.Write(w.Tick()+1, r.input); err != nil {
+		return err
+	}
+	return w.Step()
+}
+
 // Write adds the frame of a tick. Ticks count from 1, without gaps.
 func (r *Recorder) Write(tick uint64, input []byte) error {
 	if r.err != nil {

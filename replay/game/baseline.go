@@ -1,0 +1,119 @@
+package game
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/sametick/sametick/engine"
+	"github.com/sametick/sametick/internal/stream"
+)
+
+// baseline holds a run against a stored hash stream, line by line, in constant memory.
+type baseline struct {
+	file  *os.File
+	lines *stream.Scanner
+	// start is the run's first tick, and first the baseline's, which may be earlier.
+	start, first uint64
+	count        uint64
+
+	malformed error
+	// The two lines at the first hash that differs.
+	want, got string
+}
+
+func openBaseline(path string, start uint64) (*baseline, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", engine.ErrIO, err)
+	}
+	return &baseline{file: file, lines: stream.NewScanner(file), start: start, first: start}, nil
+}
+
+// next reads a line, and returns false at the end.
+func (b *baseline) next() bool {
+	if !b.lines.Scan() {
+		return false
+	}
+	line := b.lines.Text()
+	number, hash, _ := strings.Cut(line, " ")
+	if tick, err := strconv.ParseUint(number, 10, 64); b.count == 0 && err == nil {
+		b.first = min(tick, b.start)
+	}
+	wellFormed := number == strconv.FormatUint(b.first+b.count, 10) && len(hash) == 16 && strings.Trim(hash, "0123456789abcdef") == ""
+	if !wellFormed && b.malformed == nil {
+		b.malformed = malformedLine(b.count, line)
+	}
+	b.count++
+	return true
+}
+
+func malformedLine(index uint64, line string) error {
+	quoted := strconv.Quote(line[:min(len(line), 64)])
+	return fmt.Errorf("malformed baseline line %d: '%s' (the contract is '<tick> <hash>': the line index, one space, 16 lowercase hex digits)",
+		index, quoted[1:len(quoted)-1])
+}
+
+// compare takes the run's next line, with its newline.
+func (b *baseline) compare(tick uint64, line []byte) {
+	for b.first+b.count <= tick {
+		if !b.next() {
+			return
+		}
+	}
+	if line = line[:len(line)-1]; b.want == "" && b.malformed == nil && b.lines.Text() != string(line) {
+		b.want, b.got = b.lines.Text(), string(line)
+	}
+}
+
+// drain reads the rest of the file, and reports what kept it from that.
+func (b *baseline) drain() error {
+	for b.next() {
+	}
+	err := b.lines.Err()
+	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
+		return fmt.Errorf("%w: %w", engine.ErrIO, err)
+	} else if err != nil {
+		return fmt.Errorf("%w: %w (in %s)", engine.ErrMalformedInput, err, b.file.Name())
+	}
+	return nil
+}
+
+// validate reads the whole file before any tick, and goes back to its start.
+func (b *baseline) validate() error {
+	if err := b.drain(); err != nil {
+		return err
+	}
+	switch {
+	case b.malformed != nil:
+		return b.malformed
+	case b.count == 0:
+		return malformedLine(0, "")
+	}
+	_, err := b.file.Seek(0, io.SeekStart)
+	b.lines, b.count = stream.NewScanner(b.file), 0
+	return err
+}
+
+// hashMismatch describes the first hash that differs, if one does. The subject is "run" or "replay".
+func (b *baseline) hashMismatch(subject string) string {
+	if b.want == "" {
+		return ""
+	}
+	tick, _, _ := strings.Cut(b.got, " ")
+	return fmt.Sprintf("hash mismatch at tick %s (first divergence)\n  baseline: %s\n  %-9s %s", tick, b.want, subject+":", b.got)
+}
+
+// lengthMismatch describes a drained baseline that does not end at the run's last tick.
+func (b *baseline) lengthMismatch(subject string, last uint64) string {
+	produced := last + 1 - b.first
+	if b.count == produced {
+		return ""
+	}
+	return fmt.Sprintf("baseline stream length mismatch: the baseline has %d lines, the %s produces %d (first missing/extra at tick %d)",
+		b.count, subject, produced, b.first+min(b.count, produced))
+}

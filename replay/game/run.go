@@ -1,0 +1,157 @@
+package game
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"log/slog"
+
+	"github.com/sametick/sametick/internal/atomicfile"
+)
+
+// playOptions are the flags that run and replay share.
+type playOptions struct {
+	*settings
+	ticks              number
+	from, save, expect string
+	realtime           bool
+}
+
+func (c *command) playFlags(verb string) (*flag.FlagSet, *playOptions) {
+	flags, settings := newFlags(verb)
+	o := &playOptions{settings: settings}
+	flags.Var(&o.ticks, "ticks", "stop after tick `N`")
+	pathVar(flags, &o.from, "from", "start from this `SNAPSHOT`")
+	pathVar(flags, &o.save, "save", "write the last state to this `SNAPSHOT`")
+	pathVar(flags, &o.expect, "expect", "exit 1 unless the hashes are those of this `BASELINE`")
+	flags.BoolVar(&o.realtime, "realtime", false, "run at the tick rate instead of flat out")
+	if c.game.Flags != nil {
+		c.game.Flags(flags)
+	}
+	c.logEvents(slog.LevelWarn)
+	return flags, o
+}
+
+func (c *command) run(args []string) error {
+	flags, o := c.playFlags("run")
+	var seed number
+	var record string
+	flags.Var(&seed, "seed", "use the seed `S`, decimal or 0x hex")
+	pathVar(flags, &record, "record", "write the input to this `LOG`")
+	if _, err := c.parse(flags, args, 0, 0); err != nil {
+		return err
+	}
+	switch {
+	case o.from != "" && record != "":
+		return errors.New("--record cannot go with --from, because a log starts at tick 1")
+	case o.from != "" && seed.given:
+		return errors.New("--seed cannot go with --from, because a snapshot has its own")
+	}
+	config, err := c.loadConfig(o.settings)
+	if err != nil {
+		return err
+	}
+	config.Seed = seed.or(config.Seed)
+	s, err := c.start(config, o.from)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	s.last = o.ticks.or(c.game.ticks())
+	if record != "" {
+		if err := s.record(record, o.logLimitBytes()); err != nil {
+			return err
+		}
+	}
+	return c.play(s, o, "run")
+}
+
+func (c *command) replay(args []string) error {
+	flags, o := c.playFlags("replay")
+	operands, err := c.parse(flags, args, 1, 1)
+	if err != nil {
+		return err
+	}
+	s, err := c.openReplay(o.settings, operands[0], o.from)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	if s.last = o.ticks.or(s.log.ticks); s.last > s.log.ticks {
+		return fmt.Errorf("--ticks is %d, but %s ends at tick %d", s.last, s.log.path, s.log.ticks)
+	}
+	return c.play(s, o, "replay")
+}
+
+func (c *command) openReplay(flags *settings, path, snapshot string) (*session, error) {
+	config, err := c.loadConfig(flags)
+	if err != nil {
+		return nil, err
+	}
+	log, err := scanLog(path, flags.logLimitBytes())
+	if err != nil {
+		return nil, err
+	}
+	return c.startReplay(config, log, snapshot)
+}
+
+func (c *command) play(s *session, o *playOptions, subject string) (err error) {
+	start := s.world.Tick()
+	if s.last < start {
+		return fmt.Errorf("%s is at tick %d, past tick %d where the %s stops; give a later --ticks", o.from, start, s.last, subject)
+	}
+	if o.expect != "" {
+		if s.baseline, err = openBaseline(o.expect, start); err == nil {
+			err = s.baseline.validate()
+		}
+		if err != nil {
+			return fmt.Errorf("baseline: %w", err)
+		}
+	}
+	if o.realtime {
+		s.pace(0)
+	}
+	s.hashes = c.stdout
+	if err := s.play(o.settings); err != nil {
+		c.reportEarlierMismatch(s, subject)
+		return err
+	}
+	if o.save != "" {
+		snapshot, err := s.world.AppendSnapshot(nil)
+		if err != nil {
+			return err
+		}
+		if err := atomicfile.Write(o.save, snapshot); err != nil {
+			return err
+		}
+	}
+	return c.judge(s, subject)
+}
+
+// reportEarlierMismatch is for a run that failed: where it left its baseline is nearer the cause.
+func (c *command) reportEarlierMismatch(s *session, subject string) {
+	if s.baseline != nil && s.baseline.want != "" {
+		c.say("%s", s.baseline.hashMismatch(subject))
+	}
+}
+
+// judge reports the earliest difference from a validated baseline, if there is one.
+func (c *command) judge(s *session, subject string) error {
+	b := s.baseline
+	if b == nil {
+		return nil
+	}
+	if err := b.drain(); err != nil {
+		return fmt.Errorf("baseline: %w", err)
+	}
+	length := b.lengthMismatch(subject, s.last)
+	if s.last < s.log.ticks && b.first+b.count > s.last {
+		length = "" // the replay was told to stop early, so its baseline may go on
+	}
+	if mismatch := cmp.Or(b.hashMismatch(subject), length); mismatch != "" {
+		c.say("%s", mismatch)
+		return exitFound
+	}
+	return nil
+}

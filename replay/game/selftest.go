@@ -1,0 +1,171 @@
+package game
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/sametick/sametick/engine"
+	"github.com/sametick/sametick/replay"
+	"github.com/sametick/sametick/replay/internal/selftest"
+)
+
+func (c *command) selftest(args []string) error {
+	flags, settings := newFlags("selftest")
+	var ticks, seed number
+	flags.Var(&ticks, "ticks", "stop after tick `N`")
+	flags.Var(&seed, "seed", "use the seed `S`, decimal or 0x hex")
+	operands, err := c.parse(flags, args, 0, 1)
+	if err != nil {
+		return err
+	}
+	config, err := c.loadConfig(settings)
+	if err != nil {
+		return err
+	}
+	config.Seed = seed.or(config.Seed)
+	subject := c.game.subject(&config, func(args, env []string) error {
+		return runSelf(slices.Concat([]string{"replay"}, args, settings.args()), env)
+	})
+	if len(operands) == 1 {
+		log, err := c.readOwnLog(&config, operands[0], settings)
+		if err != nil {
+			return err
+		}
+		subject.Frames, subject.Ticks = log.Frames, uint64(len(log.Frames))
+		if seed.given || ticks.or(0) > subject.Ticks {
+			return fmt.Errorf("%s has its own seed, and ends at tick %d", operands[0], subject.Ticks)
+		}
+	}
+	if subject.Ticks = ticks.or(subject.Ticks); subject.Ticks == 0 {
+		return errors.New("selftest needs at least one tick")
+	}
+
+	for result := range selftest.Run(subject) {
+		fmt.Fprintln(c.stdout, result)
+		if result.Status == selftest.Failed {
+			err = exitFound
+		} else if result.Status == selftest.Skipped && err == nil {
+			err = exitUnable
+		}
+	}
+	return err
+}
+
+// readOwnLog reads a whole log, gives config its seed, and checks that the game can replay it.
+func (c *command) readOwnLog(config *engine.Config, path string, flags *settings) (*replay.Log, error) {
+	log, err := replay.ReadFile(path, flags.logLimitBytes())
+	if err != nil {
+		return nil, err
+	}
+	config.Seed = log.Identity.Seed
+	w, _, err := c.game.newWorld(*config)
+	if err != nil {
+		return nil, err
+	}
+	return log, log.Identity.Check(w)
+}
+
+func (g Game) subject(config *engine.Config, replay func(args, env []string) error) selftest.Subject {
+	return selftest.Subject{
+		Ticks:  g.ticks(),
+		Replay: replay,
+		New: func() (*engine.World, func() error, error) {
+			w, hooks, err := g.newWorld(*config)
+			return w, hooks.Input, err
+		},
+	}
+}
+
+func runSelf(args, env []string) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	var stderr strings.Builder
+	cmd := exec.Command(self, args...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), env...), &stderr
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("%w %.2000s", err, stderr.String())
+	}
+	return nil
+}
+
+// T is the part of [testing.T] that [SelfTest] uses, so that games need not link package testing.
+type T interface {
+	Helper()
+	Name() string
+	Error(args ...any)
+	Skip(args ...any)
+}
+
+// SelfTest runs the checks of the selftest verb in a Go test:
+//
+//	func TestDeterminism(t *testing.T) { game.SelfTest(t, Pong) }
+//
+// One check needs a fresh process, so it runs the test binary again up to this
+// call. Where no process can be started, the test is skipped after the other three.
+func SelfTest(t T, g Game) {
+	t.Helper()
+	call := selfTestCalls.next(t)
+	if text := os.Getenv(rerunVariable); text != "" {
+		var job rerun
+		if err := json.Unmarshal([]byte(text), &job); err != nil {
+			t.Error(rerunVariable, "is set, but not by SelfTest:", err)
+		} else if job.Test == t.Name() && job.Call == call {
+			c := newCommand(g)
+			os.Exit(c.exit(c.replay(job.Args)))
+		}
+		return
+	}
+
+	pattern := `^\Q` + strings.ReplaceAll(t.Name(), "/", `\E$/^\Q`) + `\E$`
+	subject := g.subject(&g.Config, func(args, env []string) error {
+		job, err := json.Marshal(rerun{t.Name(), call, args})
+		if err != nil {
+			return err
+		}
+		return runSelf([]string{"-test.run=" + pattern}, append(env, rerunVariable+"="+string(job)))
+	})
+	var skipped []any
+	for result := range selftest.Run(subject) {
+		switch {
+		case result.Status == selftest.Failed, result.Status == selftest.Skipped && result.Check == "repeat":
+			t.Error(result)
+		case result.Status == selftest.Skipped:
+			skipped = append(skipped, result, "\n")
+		}
+	}
+	if skipped != nil {
+		t.Skip(skipped...)
+	}
+}
+
+const rerunVariable = "SAMETICK_SELFTEST"
+
+// rerun tells a fresh test process which call of SelfTest it stands in for, and what to replay.
+type rerun struct {
+	Test string
+	Call int
+	Args []string
+}
+
+// callCounter tells apart the games that one test checks.
+type callCounter struct {
+	sync.Mutex
+	calls map[T]int
+}
+
+var selfTestCalls = callCounter{calls: map[T]int{}}
+
+func (c *callCounter) next(t T) int {
+	c.Lock()
+	defer c.Unlock()
+	c.calls[t]++
+	return c.calls[t]
+}

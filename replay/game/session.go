@@ -1,0 +1,198 @@
+package game
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"io"
+	"log/slog"
+	"math"
+	"os"
+	"path/filepath"
+
+	"github.com/sametick/sametick/engine"
+	"github.com/sametick/sametick/internal/protocol"
+	"github.com/sametick/sametick/internal/stream"
+	"github.com/sametick/sametick/internal/tooling"
+	"github.com/sametick/sametick/replay"
+	"github.com/sametick/sametick/replay/internal/lockstep"
+)
+
+var silent = slog.New(slog.DiscardHandler)
+
+// session is a world, the source of its input, and where its ticks go. The verbs
+// and Laige's flags differ only in how they fill one in and word its outcome.
+type session struct {
+	world  *engine.World
+	hooks  Hooks
+	events *slog.Logger
+	step   func() error
+	// last is the tick to stop at.
+	last uint64
+
+	log        logFile // the zero value in a live run
+	reader     *replay.Reader
+	recordings []recording
+	frame      []byte
+
+	hashes   io.Writer    // nil to print none
+	baseline *baseline    // nil to expect nothing
+	loop     *engine.Loop // nil to go flat out
+}
+
+type recording struct {
+	path string
+	*replay.Recorder
+}
+
+func (s *session) stepLive() error {
+	if s.hooks.Input != nil {
+		if err := s.hooks.Input(); err != nil {
+			return err
+		}
+	}
+	s.frame = s.world.AppendFrame(s.frame[:0])
+	for _, r := range s.recordings {
+		if err := r.Write(s.world.Tick()+1, s.frame); err != nil {
+			return err
+		}
+	}
+	return s.world.Step()
+}
+
+// follow makes a log the source of input.
+func (s *session) follow(log logFile) error {
+	reader, err := log.open()
+	if err != nil {
+		return err
+	}
+	player, err := replay.NewPlayer(s.world, reader)
+	if err != nil {
+		reader.Close()
+		return err
+	}
+	s.log, s.reader, s.step, s.last = log, reader, player.Step, log.ticks
+	return nil
+}
+
+func (s *session) record(path string, limitBytes int64) error {
+	id := replay.IdentityOf(s.world)
+	recorder, err := replay.Create(path, id, limitBytes)
+	if err != nil {
+		s.events.Warn("replay/record_start_failed", "path", path, "error", err)
+		return err
+	}
+	s.events.Info("replay/record_started", "path", path, "size_limit", cmp.Or(limitBytes, replay.DefaultLimitBytes),
+		"seed", id.Seed, "math_backend", id.MathBackend, "config_hash", id.ConfigHash, "schema_hash", id.SchemaHash)
+	s.recordings = append(s.recordings, recording{path, recorder})
+	return nil
+}
+
+// pace makes the session run in real time.
+func (s *session) pace(maxCatchUp uint32) {
+	s.loop = &engine.Loop{TickRateHz: s.world.Config().TickRateHz, MaxCatchUp: maxCatchUp, Logger: s.events}
+}
+
+func (s *session) close() {
+	for _, r := range s.recordings {
+		r.Discard()
+	}
+	if s.reader != nil {
+		s.reader.Close()
+	}
+	if s.baseline != nil {
+		s.baseline.file.Close()
+	}
+}
+
+func (s *session) side() lockstep.Side {
+	return lockstep.Side{World: s.world, Last: s.last, Step: s.step}
+}
+
+// play runs to the last tick. Recordings are published even if the game fails:
+// the input that broke it is what its developer needs.
+func (s *session) play(flags *settings) error {
+	if err := s.offerLog(flags); err != nil {
+		return err
+	}
+	err := lockstep.Guard(s.world, s.runTicks)
+	for _, r := range s.recordings {
+		if failed := r.Finish(); failed != nil {
+			s.events.Error("replay/record_failed", "path", r.path, "tick", s.world.Tick(), "error", failed)
+			err = cmp.Or(err, failed)
+		} else {
+			s.events.Info("replay/record_finished", "path", r.path, "bytes", r.Size(), "frames", s.world.Tick())
+		}
+	}
+	if s.hooks.Done != nil {
+		err = cmp.Or(err, s.hooks.Done())
+	}
+	return err
+}
+
+func (s *session) runTicks() error {
+	w, report := s.world, s.reporter()
+	tick := func() error {
+		if err := s.step(); err != nil {
+			return err
+		}
+		return report()
+	}
+	err := report()
+	if err == nil && s.loop != nil && w.Tick() < s.last {
+		s.loop.Tick = tick
+		return s.loop.Run(context.Background(), s.last-w.Tick())
+	}
+	for err == nil && w.Tick() < s.last {
+		err = tick()
+	}
+	return err
+}
+
+// reporter returns what hands the state between ticks to everyone who wants it.
+// Nothing is buffered, so the last line before a crash is the last good tick.
+func (s *session) reporter() func() error {
+	w, harness := s.world, protocol.Active()
+	state := tooling.Of(w).Records()
+	if harness != nil {
+		tooling.Of(w).Observe(func(system string) { harness.Checkpoint(w.Tick(), system, state) })
+	}
+	var line []byte
+	return func() error {
+		hash := w.Hash()
+		harness.Tick(w.Tick(), hash, state)
+		line = stream.Append(line[:0], w.Tick(), hash)
+		if s.baseline != nil {
+			s.baseline.compare(w.Tick(), line)
+		}
+		if s.hashes != nil {
+			if _, err := s.hashes.Write(line); err != nil {
+				return err
+			}
+		}
+		if s.hooks.Watch != nil {
+			return s.hooks.Watch()
+		}
+		return nil
+	}
+}
+
+// offerLog tells detcheck, when it reruns a divergence, where this run's input is, so that it can shrink it.
+func (s *session) offerLog(flags *settings) error {
+	folder, log := os.Getenv(protocol.OutVariable), s.log.path
+	if folder == "" || os.Getenv(protocol.DumpVariable) == "" || log == "" && s.world.Tick() > 0 {
+		return nil
+	}
+	if log == "" {
+		log = filepath.Join(folder, "game.lgrp")
+		if err := s.record(log, math.MaxInt64); err != nil {
+			return err
+		}
+	}
+	offer, err := json.Marshal(struct {
+		Version int      `json:"version"`
+		Log     string   `json:"log"`
+		Flags   []string `json:"flags"`
+	}{1, log, flags.args()})
+	return cmp.Or(err, os.WriteFile(filepath.Join(folder, "game.json"), offer, 0o666))
+}

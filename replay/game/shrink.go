@@ -1,0 +1,211 @@
+package game
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/sametick/sametick/engine"
+	"github.com/sametick/sametick/internal/atomicfile"
+	input "github.com/sametick/sametick/internal/command"
+	"github.com/sametick/sametick/replay"
+	"github.com/sametick/sametick/replay/internal/lockstep"
+	"github.com/sametick/sametick/replay/internal/shrink"
+)
+
+// A predicate judges a candidate log.
+type predicate func(*replay.Log) (shrink.Verdict, error)
+
+func (c *command) shrink(args []string) error {
+	var outside []string
+	if i := slices.Index(args, "--"); i >= 0 {
+		args, outside = args[:i], args[i+1:]
+	}
+	flags, settings := newFlags("shrink")
+	var out string
+	pathVar(flags, &out, "out", "keep the smallest failing log so far in this `LOG` (default NAME.shrunk.lgrp)")
+	ask := flags.Bool("ask", false, `print "try PATH" for each candidate, and read "pass", "fail" or "fail TICK"`)
+	operands, err := c.parse(flags, args, 1, 1)
+	if err != nil {
+		return err
+	}
+	out = cmp.Or(out, strings.TrimSuffix(operands[0], ".lgrp")+".shrunk.lgrp")
+	config, err := c.loadConfig(settings)
+	if err != nil {
+		return err
+	}
+	log, err := c.readOwnLog(&config, operands[0], settings)
+	if err != nil {
+		return err
+	}
+
+	fails := c.failsInProcess(config)
+	switch {
+	case outside != nil && (*ask || !slices.Contains(outside, "{}")):
+		return errors.New("the command after -- needs {} where the log goes, and cannot go with --ask")
+	case outside != nil:
+		fails = viaFile(out+".try", failsCommand(outside))
+	case *ask:
+		fails = viaFile(out+".try", c.failsWhenAsked())
+	}
+	return c.minimize(log, fails, out)
+}
+
+func (c *command) minimize(log *replay.Log, fails predicate, out string) error {
+	whole, err := runOf(log)
+	if err != nil {
+		return err
+	}
+	trials, kept := 0, false
+	small, err := shrink.Minimize(whole, func(run shrink.Run[input.Entry]) (shrink.Verdict, error) {
+		candidate := logOf(log.Identity, run)
+		if slices.ContainsFunc(candidate.Frames, func(frame []byte) bool { return len(frame) > replay.MaxFrameBytes }) {
+			return shrink.Verdict{}, nil
+		}
+		trials++
+		verdict, err := fails(candidate)
+		if err != nil || !verdict.Fails {
+			return verdict, err
+		}
+		kept = true
+		return verdict, writeLog(candidate, out, atomicfile.Write)
+	})
+	if err != nil && (!kept || !errors.Is(err, errNoAnswer)) {
+		return err
+	}
+	_, err = fmt.Fprintf(c.stdout, "shrunk %s to %s in %s: %s\n", sizeOf(whole), sizeOf(small), counted(uint64(trials), "trial"), out)
+	return err
+}
+
+// failsInProcess holds on to the first failure, so that the search cannot slip to another bug.
+func (c *command) failsInProcess(config engine.Config) predicate {
+	var wanted string
+	return func(log *replay.Log) (shrink.Verdict, error) {
+		w, _, err := c.game.newWorld(config)
+		if err != nil {
+			return shrink.Verdict{}, err
+		}
+		for err == nil && w.Tick() < uint64(len(log.Frames)) {
+			err = lockstep.Guard(w, func() error { return w.StepFrame(log.Frames[w.Tick()]) })
+		}
+		failure, failed := errors.AsType[*lockstep.Failure](err)
+		if !failed && wanted == "" {
+			return shrink.Verdict{}, err
+		} else if !failed {
+			return shrink.Verdict{}, nil
+		}
+		// Ticks, slots and amounts change as a log shrinks, and the rest of a message does not.
+		words := strings.Join(strings.FieldsFunc(failure.Error(), func(r rune) bool { return !unicode.IsLetter(r) }), " ")
+		if wanted == "" {
+			wanted = words
+			c.say("shrinking: %v", failure)
+		}
+		return shrink.Verdict{Fails: words == wanted, Tick: failure.Tick}, nil
+	}
+}
+
+// failsCommand takes the command's exit code on the whole log to mean failure, unless it is 0.
+func failsCommand(words []string) func(path string) (shrink.Verdict, error) {
+	wanted := 0
+	return func(path string) (shrink.Verdict, error) {
+		args := slices.Clone(words)
+		for i := range args {
+			if args[i] == "{}" {
+				args[i] = path
+			}
+		}
+		err := exec.Command(args[0], args[1:]...).Run()
+		exit, failed := errors.AsType[*exec.ExitError](err)
+		if !failed {
+			return shrink.Verdict{}, err
+		}
+		wanted = cmp.Or(wanted, exit.ExitCode())
+		return shrink.Verdict{Fails: exit.ExitCode() == wanted}, nil
+	}
+}
+
+var errNoAnswer = errors.New("standard input ended without an answer")
+
+func (c *command) failsWhenAsked() func(path string) (shrink.Verdict, error) {
+	answers := bufio.NewScanner(c.stdin)
+	return func(path string) (shrink.Verdict, error) {
+		if _, err := io.WriteString(c.stdout, "try "+path+"\n"); err != nil {
+			return shrink.Verdict{}, err
+		}
+		if !answers.Scan() {
+			return shrink.Verdict{}, cmp.Or(answers.Err(), errNoAnswer)
+		}
+		word, number, _ := strings.Cut(strings.TrimSpace(answers.Text()), " ")
+		tick, err := strconv.ParseUint(cmp.Or(number, "0"), 10, 64)
+		if err != nil || word != "pass" && word != "fail" {
+			return shrink.Verdict{}, fmt.Errorf(`the answer %.40q is not "pass", "fail" or "fail TICK"`, answers.Text())
+		}
+		return shrink.Verdict{Fails: word == "fail", Tick: tick}, nil
+	}
+}
+
+// viaFile shows each candidate to judge as the file at path.
+func viaFile(path string, judge func(path string) (shrink.Verdict, error)) predicate {
+	return func(log *replay.Log) (shrink.Verdict, error) {
+		defer os.Remove(path)
+		if err := writeLog(log, path, func(path string, data []byte) error { return os.WriteFile(path, data, 0o666) }); err != nil {
+			return shrink.Verdict{}, err
+		}
+		return judge(path)
+	}
+}
+
+func writeLog(log *replay.Log, path string, write func(path string, data []byte) error) error {
+	data, err := log.Encode()
+	if err != nil {
+		return err
+	}
+	return write(path, data)
+}
+
+func runOf(log *replay.Log) (run shrink.Run[input.Entry], err error) {
+	var parser input.Parser
+	for _, frame := range log.Frames {
+		run.Ticks++
+		entries, err := parser.AppendEntries(nil, frame)
+		if err != nil {
+			return run, fmt.Errorf("%w: tick %d: %w", engine.ErrMalformedInput, run.Ticks, err)
+		}
+		for _, e := range entries {
+			run.Commands = append(run.Commands, shrink.Timed[input.Entry]{Tick: run.Ticks, Command: e})
+		}
+	}
+	return run, nil
+}
+
+func logOf(identity replay.Identity, run shrink.Run[input.Entry]) *replay.Log {
+	log := &replay.Log{Identity: identity, Frames: make([][]byte, run.Ticks)}
+	var entries []input.Entry
+	for i, timed := range run.Commands {
+		entries = append(entries, timed.Command)
+		if i+1 == len(run.Commands) || run.Commands[i+1].Tick != timed.Tick {
+			slices.SortFunc(entries, input.Entry.Compare)
+			log.Frames[timed.Tick-1], entries = input.AppendFrame(nil, entries), entries[:0]
+		}
+	}
+	return log
+}
+
+func sizeOf(run shrink.Run[input.Entry]) string {
+	return counted(run.Ticks, "tick") + " and " + counted(uint64(len(run.Commands)), "command")
+}
+
+func counted(n uint64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
