@@ -1,0 +1,99 @@
+//go:build go1.21
+
+// Package pin is the runtime that package rewrite compiles into a program under test.
+//
+// Every function takes the number of a site. It changes nothing unless this run's plan
+// pins that site, so that one build serves all experiments. The source is copied into
+// users' modules: it may import only the standard library, as of Go 1.21.
+package pin
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+)
+
+// The harness names a folder in Variable, and the two exchange these files in it.
+const (
+	Variable = "SAMETICK_PIN"
+	// PlanFile has a byte for each site, which is not zero if the site is pinned.
+	PlanFile = "plan"
+	// RecordFile is written by the first run of a pair. The second finds it as ReplayFile.
+	RecordFile = "record"
+	ReplayFile = "replay"
+	// EventFile has a line for each site that ran, and another when its pin first
+	// mattered: the level, the site, and the calling lines, separated by tabs.
+	EventFile = "events"
+)
+
+// How far a pinned site got.
+const (
+	Reached = 1
+	Fired   = 2
+)
+
+var (
+	folder string
+	plan   []byte
+	levels []atomic.Int32
+	events *os.File
+	mu     sync.Mutex
+)
+
+func init() {
+	if dir := os.Getenv(Variable); dir != "" {
+		os.Unsetenv(Variable) // it differs between runs, and is not for child processes
+		start(dir)
+	}
+}
+
+func start(dir string) {
+	folder = dir
+	plan = must(os.ReadFile(filepath.Join(folder, PlanFile)))
+	levels = make([]atomic.Int32, len(plan))
+	events = must(os.Create(filepath.Join(folder, EventFile)))
+	openTape()
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func pinned(site int) bool { return site < len(plan) && plan[site] != 0 }
+
+// note writes an event at once, because nothing runs when the program exits.
+func note(site int, level int32) {
+	if levels[site].Load() >= level {
+		return
+	}
+	levels[site].Store(level)
+	line := []string{fmt.Sprint(level), fmt.Sprint(site)}
+	callers := make([]uintptr, 64)
+	frames := runtime.CallersFrames(callers[:runtime.Callers(2, callers)])
+	for more := true; more; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		line = append(line, fmt.Sprintf("%s:%d", frame.File, frame.Line))
+	}
+	must(events.WriteString(strings.Join(line, "\t") + "\n"))
+}
+
+// Mark reports that a site ran.
+func Mark(site int) {
+	if pinned(site) {
+		note(site, Fired)
+	}
+}
+
+// Watch is Mark for an expression.
+func Watch[T any](site int, v T) T {
+	Mark(site)
+	return v
+}

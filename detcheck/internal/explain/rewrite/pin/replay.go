@@ -1,0 +1,189 @@
+//go:build go1.21
+
+package pin
+
+import (
+	"io"
+	"math"
+	"reflect"
+	"strings"
+	"time"
+	"unsafe"
+)
+
+type values = []reflect.Value
+
+// intercept returns a function of f's type that passes each call through around.
+func intercept[F any](f F, around func(in values, call func(values) values) values) F {
+	fn := reflect.ValueOf(f)
+	call := fn.Call
+	if fn.Type().IsVariadic() {
+		call = fn.CallSlice
+	}
+	return reflect.MakeFunc(fn.Type(), func(in values) values { return around(in, call) }).Interface().(F)
+}
+
+// inputOf encodes the arguments that are plain data. Others, such as a time or a seed, are
+// expected to differ between the runs.
+func inputOf(in values) (input []byte) {
+	for _, v := range in {
+		if kind := v.Kind(); kind != reflect.Struct && kind != reflect.Pointer && kind != reflect.Interface {
+			input = encode(input, v)
+		}
+	}
+	return input
+}
+
+// replay returns the results that were recorded under key, or else this run's own.
+func replay(site int, key uint64, own values) values {
+	note(site, Reached)
+	results := make(values, len(own))
+	var encoded []byte
+	for i, v := range own {
+		results[i] = reflect.New(v.Type()).Elem()
+		results[i].Set(v)
+		if t, ok := results[i].Addr().Interface().(*time.Time); ok {
+			*t = t.UTC() // as the other run will have it, without a monotonic reading
+		}
+		encoded = encode(encoded, results[i])
+	}
+	if recorded, differs := exchange(key, encoded); differs {
+		note(site, Fired)
+		for _, v := range results {
+			decode(&recorded, v)
+		}
+	}
+	return results
+}
+
+func replayOne[T any](site int, key uint64, own T) T {
+	result := replay(site, key, values{reflect.ValueOf(&own).Elem()})[0]
+	return *result.Addr().Interface().(*T)
+}
+
+// Value replays the series of values of an expression.
+func Value[T any](site int, v T) T {
+	if !pinned(site) {
+		return v
+	}
+	if r, ok := any(&v).(*io.Reader); ok {
+		*r = readerFunc(Fill(site, (*r).Read))
+		return v
+	}
+	return replayOne(site, nextKey(site, nil), v)
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
+
+// Constant replays one of the constant expressions that depend on a site.
+func Constant[T any](site, use int, v T) T {
+	if !pinned(site) {
+		return v
+	}
+	return replayOne(site, keyOf(site, appendWord(nil, uint64(use))), v)
+}
+
+// Source replays the series of results of a function that asks the outside world.
+func Source[F any](site int, f F) F {
+	if !pinned(site) {
+		return f
+	}
+	return intercept(f, func(in values, call func(values) values) values {
+		if len(in) > 0 && in[0].Kind() == reflect.String && strings.HasPrefix(in[0].String(), "SAMETICK_") {
+			return call(in) // each run has its own folder for its stream
+		}
+		return replay(site, nextKey(site, inputOf(in)), call(in))
+	})
+}
+
+// Pure replays the results of a function that depend on its arguments alone.
+func Pure[F any](site int, f F) F {
+	if !pinned(site) {
+		return f
+	}
+	return intercept(f, func(in values, call func(values) values) values {
+		return replay(site, keyOf(site, inputOf(in)), call(in))
+	})
+}
+
+// Draw replays the last bits of a seeded generator's results. Its state cannot be seen, so
+// the leading bits stand in for the input.
+func Draw[F any](site int, f F) F {
+	if !pinned(site) {
+		return f
+	}
+	return intercept(f, func(in values, call func(values) values) values {
+		out := call(in)
+		var leading uint64
+		if out[0].CanFloat() {
+			leading = math.Float64bits(out[0].Float()) >> 36
+		}
+		return replay(site, nextKey(site, appendWord(nil, leading)), out)
+	})
+}
+
+// Fill replays what a function delivers through its argument: the bytes of a Read, the
+// swaps of a Shuffle, or a struct behind a pointer.
+func Fill[F any](site int, f F) F {
+	if !pinned(site) {
+		return f
+	}
+	if shuffle, ok := any(f).(func(int, func(i, j int))); ok {
+		return any(func(n int, swap func(i, j int)) {
+			var swaps [][2]int
+			shuffle(n, func(i, j int) { swaps = append(swaps, [2]int{i, j}) })
+			for _, s := range replayOne(site, nextKey(site, appendWord(nil, uint64(n))), swaps) {
+				swap(s[0], s[1])
+			}
+		}).(F)
+	}
+	return intercept(f, func(in values, call func(values) values) values {
+		out := call(in)
+		if filled := replay(site, nextKey(site, nil), in[:1])[0]; filled.Kind() == reflect.Slice {
+			reflect.Copy(in[0], filled)
+		} else {
+			in[0].Elem().Set(filled.Elem())
+		}
+		return out
+	})
+}
+
+// Convert is T(x), replayed where x is out of range.
+func Convert[T integer, F float](site int, x F) T {
+	n := T(x)
+	if !pinned(site) || recording != nil && float64(n) == math.Trunc(float64(x)) {
+		return n
+	}
+	if recorded, differs := exchange(keyOf(site, appendFloat(nil, float64(x))), appendWord(nil, uint64(n))); differs {
+		note(site, Fired)
+		return T(recorded.word())
+	}
+	return n
+}
+
+// View replays what is seen through a pointer or slice made by an unsafe cast, if the memory
+// holds the same bytes in another order or with other padding. It then returns a copy.
+func View[T any](site int, view T) T {
+	if !pinned(site) {
+		return view
+	}
+	v := reflect.ValueOf(view)
+	size := v.Type().Elem().Size()
+	if v.Kind() == reflect.Slice {
+		size *= uintptr(v.Len())
+	}
+	if v.IsNil() {
+		return view
+	}
+	var content uint64
+	// A lone byte of a wider value, as in a test for byte order, has no order to compare.
+	if size > 1 {
+		for _, b := range unsafe.Slice((*byte)(v.UnsafePointer()), size) {
+			x := uint64(b) * 0x9e3779b97f4a7c15
+			content += (x ^ x>>29) * 0xbf58476d1ce4e5b9
+		}
+	}
+	return replayOne(site, nextKey(site, appendWord(nil, content)), view)
+}

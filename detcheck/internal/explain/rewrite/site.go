@@ -1,0 +1,111 @@
+// Package rewrite makes a program's hazard sites switchable at run time, in copies of its
+// files that reach the go command through -overlay. The user's files are only read.
+package rewrite
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"os"
+
+	"golang.org/x/tools/go/ast/inspector"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/sametick/sametick/internal/hazard"
+)
+
+// A Site is a place that can be pinned.
+type Site struct {
+	// ID is the site's place in a plan.
+	ID int
+	*hazard.Hazard
+	// Name is the subject of the hazard's Effect.
+	Name string
+	// Position is in the original file.
+	Position token.Position
+	// Common marks constructs that are everywhere and rarely guilty.
+	Common bool
+	// Watched says that the site has no pin, and only reports that it ran.
+	Watched bool
+
+	edits map[*file][]edit
+	// fallback watches the site, in case its edits do not compile.
+	fallback map[*file][]edit
+}
+
+// A file is an original Go file.
+type file struct {
+	path   string
+	source []byte
+	lines  *token.File
+	// header is where the package clause ends.
+	header int
+	// searched says that its hazards are in the catalog.
+	searched bool
+}
+
+// A Catalog holds the sites of a program on all cells. The zero value is empty.
+type Catalog struct {
+	// Sites is indexed by ID.
+	Sites []*Site
+
+	files map[string]*file
+	// origins has the site on which each constant's value depends.
+	origins      map[types.Object]*Site
+	constantUses int
+	// entries has the sites that report calls of functions.
+	entries map[token.Position]*Site
+}
+
+// Has reports whether a file's sites have been added.
+func (c *Catalog) Has(path string) bool { return c.files[path] != nil && c.files[path].searched }
+
+// Add finds the sites in those files of a type-checked package that are new.
+// A package must come after those that it imports.
+func (c *Catalog) Add(pkg *packages.Package) error {
+	r := rewriter{catalog: c, fset: pkg.Fset, info: pkg.TypesInfo}
+	var fresh []*ast.File
+	for _, syntax := range pkg.Syntax {
+		// What cgo generates has no place in an overlay.
+		if path := pkg.Fset.File(syntax.Pos()).Name(); !c.Has(path) && isGoFile(path) {
+			if err := c.read(pkg.Fset, syntax); err != nil {
+				return err
+			}
+			c.files[path].searched = true
+			fresh = append(fresh, syntax)
+		}
+	}
+	root := inspector.New(fresh).Root()
+	constants := map[ast.Node]*Site{}
+	add := func(found hazard.Site, common bool) {
+		site := &Site{ID: len(c.Sites), Hazard: found.Hazard, Name: found.Name, Position: r.position(found.Node().Pos()), Common: common}
+		if e, ok := found.Node().(ast.Expr); ok && r.info.Types[e].Value != nil {
+			constants[e] = site
+		} else if !r.rewrite(site, found) {
+			return
+		}
+		c.Sites = append(c.Sites, site)
+	}
+	for _, found := range hazard.SitesUnder(root, r.info) {
+		add(found, found.Kind == hazard.KindOther)
+	}
+	r.findUnlisted(root, add)
+	r.rewriteConstants(root, constants)
+	return nil
+}
+
+func (c *Catalog) read(fset *token.FileSet, syntax *ast.File) error {
+	if c.files == nil {
+		c.files, c.origins, c.entries = map[string]*file{}, map[types.Object]*Site{}, map[token.Position]*Site{}
+	}
+	lines := fset.File(syntax.Pos())
+	if c.files[lines.Name()] != nil {
+		return nil
+	}
+	source, err := os.ReadFile(lines.Name())
+	if err != nil {
+		return err
+	}
+	c.files[lines.Name()] = &file{path: lines.Name(), source: source, lines: lines, header: lines.Offset(syntax.Name.End())}
+	return nil
+}
