@@ -92,6 +92,7 @@ func texts(o object, key string) []string {
 }
 
 func sortedKeys[V any](m map[string]V) []string {
+	//detlint:allow maporder CompareUTF16 never ties on distinct keys
 	return slices.SortedFunc(maps.Keys(m), command.CompareUTF16)
 }
 
