@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 
@@ -176,7 +177,7 @@ func (c *checker) spread() {
 			}
 		}
 		for _, f := range u.findings {
-			if !f.Banned && c.excepted(f.Rule, f.Node, f.Trigger) == nil {
+			if !f.Banned && !c.tunedPerPlatform(f) && c.excepted(f.Rule, f.Node, f.Trigger) == nil {
 				add(u, Reach{f.Rule, f.Why, f.Advice, c.chainOf(f), f.Returned})
 			}
 		}
@@ -191,6 +192,15 @@ func (c *checker) spread() {
 			}
 		}
 	}
+}
+
+// tunedPerPlatform reports whether a finding is about the platform, in a
+// released dependency that has files for several. Fast hashes and codecs are
+// full of casts that their build constraints make right.
+func (c *checker) tunedPerPlatform(f rule.Finding) bool {
+	released := c.pass.Module != nil && c.pass.Module.Version != ""
+	platform := f.Rule == hazard.RulePlatform || strings.HasPrefix(f.Why, "cpu.")
+	return platform && released && len(c.pass.OtherFiles)+len(c.pass.IgnoredFiles) > 0
 }
 
 func (c *checker) chainOf(f rule.Finding) []rule.Step {

@@ -64,7 +64,10 @@ func (c *checker) readMarkers() {
 	for _, file := range c.files {
 		docs := map[*ast.CommentGroup]ast.Node{}
 		for _, decl := range file.Decls {
-			if decl, ok := decl.(*ast.FuncDecl); ok {
+			switch decl := decl.(type) {
+			case *ast.FuncDecl:
+				docs[decl.Doc] = decl
+			case *ast.GenDecl:
 				docs[decl.Doc] = decl
 			}
 		}
@@ -119,9 +122,10 @@ func (p Policy) with(settings []string) (Policy, error) {
 }
 
 func (c *checker) readMarker(file *ast.File, group *ast.CommentGroup, comment *ast.Comment, documented ast.Node) error {
+	_, onFunction := documented.(*ast.FuncDecl)
 	switch verb, words := directive(comment); {
 	case verb == "sim" && comment.Pos() < file.Package:
-	case verb == "sim" && documented != nil:
+	case verb == "sim" && onFunction:
 		base := c.options.Policy
 		if c.pkg != nil {
 			base = *c.pkg
@@ -132,7 +136,7 @@ func (c *checker) readMarker(file *ast.File, group *ast.CommentGroup, comment *a
 	case verb == "sim":
 		return errors.New("//detlint:sim marks nothing here; put it in the doc comment of the package or of a function")
 	case verb == "allow":
-		return c.readAllow(file, group, comment, words)
+		return c.readAllow(file, group, comment, documented, words)
 	case verb != "":
 		return fmt.Errorf("unknown marker //detlint:%s; there are //detlint:sim and //detlint:allow", verb)
 	case attempt.MatchString(comment.Text) && !strings.HasPrefix(comment.Text, "//\t"):
@@ -143,14 +147,14 @@ func (c *checker) readMarker(file *ast.File, group *ast.CommentGroup, comment *a
 		for _, description := range rule.All {
 			e.rules = append(e.rules, description.Rule)
 		}
-		c.addException(e, comment.Pos())
+		c.addException(e, comment.Pos(), comment.Pos())
 	case strings.Contains(comment.Text, laigeMarker):
 		return errors.New("this exception has no effect; write // " + laigeMarker + ": G-R8 and then the reason")
 	}
 	return nil
 }
 
-func (c *checker) readAllow(file *ast.File, group *ast.CommentGroup, comment *ast.Comment, words []string) error {
+func (c *checker) readAllow(file *ast.File, group *ast.CommentGroup, comment *ast.Comment, documented ast.Node, words []string) error {
 	if len(words) == 0 {
 		return errors.New("//detlint:allow needs a rule and a reason")
 	}
@@ -164,20 +168,23 @@ func (c *checker) readAllow(file *ast.File, group *ast.CommentGroup, comment *as
 	if e.reason == "" {
 		return fmt.Errorf("//detlint:allow %s needs a reason: say why this cannot change the simulation", words[0])
 	}
-	target := comment.Pos()
-	if c.startsLine(file, comment) {
-		lines := c.pass.Fset.File(target)
-		if next := lines.PositionFor(group.End(), false).Line + 1; next <= lines.LineCount() {
-			target = lines.LineStart(next)
-		}
+	switch lines := c.pass.Fset.File(comment.Pos()); {
+	case documented != nil:
+		c.addException(e, documented.Pos(), documented.End())
+	case c.startsLine(file, comment):
+		next := lines.LineStart(min(lines.PositionFor(group.End(), false).Line+1, lines.LineCount()))
+		c.addException(e, next, next)
+	default:
+		c.addException(e, comment.Pos(), comment.Pos())
 	}
-	c.addException(e, target)
 	return nil
 }
 
-func (c *checker) addException(e *exception, target token.Pos) {
+func (c *checker) addException(e *exception, from, to token.Pos) {
 	c.exceptions = append(c.exceptions, e)
-	c.byLine[c.lineOf(target)] = append(c.byLine[c.lineOf(target)], e)
+	for l, last := c.lineOf(from), c.lineOf(to); l.number <= last.number; l.number++ {
+		c.byLine[l] = append([]*exception{e}, c.byLine[l]...) // the narrowest comes first
+	}
 }
 
 // startsLine reports whether no code precedes a comment on its line.

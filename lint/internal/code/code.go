@@ -226,6 +226,10 @@ func (p *Package) FuncAt(n ast.Node) *Func {
 // FuncOf returns the function of this package that e evidently denotes, or nil.
 func (p *Package) FuncOf(e ast.Expr) *Func {
 	e = p.Resolve(e)
+	// A recursive closure is declared first and assigned after.
+	if stores := p.stores[p.Var(e)]; IsLocal(p.Var(e)) && len(stores) == 2 && stores[0].Op == token.VAR && stores[1].Op == token.ASSIGN {
+		e = ast.Unparen(stores[1].Value)
+	}
 	if fn := p.Callee(&ast.CallExpr{Fun: e}); fn != nil {
 		return p.FuncAt(p.funcs[fn])
 	}

@@ -23,6 +23,9 @@ type Key struct {
 	Shape string // how it was computed; equal shapes give equal values
 }
 
+// firstSeen is the Input of a key that a "seen" test, not an input, makes unique.
+const firstSeen = -1
+
 // A Value is what is known about an expression.
 type Value struct {
 	Place   Place // where it was loaded from
@@ -90,6 +93,7 @@ const (
 	Read   Op = iota
 	Survey    // reads everything that the place leads to
 	Count     // reads which keys a map has
+	Query     // calls something unknown, which is taken to change nothing
 	Init      // fills a slot that was empty, with what only the slot decides
 	Set       // stores the value that Text describes
 	Fold      // combines by the commutative operation that Text names
@@ -105,7 +109,7 @@ type Access struct {
 	Uses  Inputs // of the value stored
 
 	// The rest holds only within the function where the access was found.
-	node   ast.Node
+	node   ast.Node // nil for a loop's reading of its entry
 	target ast.Expr
 	item   Value    // what is appended
 	once   ast.Node // the test that lets at most one iteration get here
@@ -188,8 +192,9 @@ func conflicts(w, a Access) bool {
 	if !byPath && (from == nil || to == nil || !a.touches(from, to)) {
 		return false
 	}
+	// In g[k][id] the key picks the row, even if that is the row being iterated.
 	if i, j := w.Place.own(), a.Place.own(); i >= 0 && j >= 0 {
-		if !byPath || i == j && w.Place.Steps[i].Key == a.Place.Steps[j].Key {
+		if !byPath || i < j && a.node == nil || i == j && w.Place.Steps[i].Key == a.Place.Steps[j].Key {
 			return false
 		}
 	}

@@ -3,8 +3,11 @@ package effect
 import (
 	"go/ast"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
+
+	"golang.org/x/tools/go/ast/edge"
 
 	"github.com/sametick/sametick/internal/hazard"
 	"github.com/sametick/sametick/lint/internal/code"
@@ -30,22 +33,48 @@ func (w *walker) call(call *ast.CallExpr) Value {
 	}
 	fn := w.Callee(call)
 	if fn == nil {
-		w.evalAll(call.Args...)
-		return w.opaque(call)
+		return w.dynamic(call, w.arguments(call))
 	}
 	arguments := w.arguments(call)
 	if value, known := w.library(call, fn, arguments); known {
 		return value
 	}
-	summaries := w.targets(fn)
-	if len(summaries) == 0 {
-		return w.opaque(call)
+	callees := w.targets(fn)
+	if len(callees) == 0 {
+		return w.dynamic(call, arguments)
 	}
 	var results []Value
-	for _, summary := range summaries {
+	for _, callee := range callees {
+		summary := w.Summary(callee)
+		if summary == nil {
+			return w.opaque(call)
+		}
 		results = append(results, w.apply(call, summary, arguments))
 	}
 	return merge(results)
+}
+
+// dynamic handles a call whose target is not known. One that is given something
+// of the entry, for the sake of a result, is taken to be a function of it, as
+// in out[k] = transform(v) and node.ID(). Any other is made for its effects.
+func (w *walker) dynamic(call *ast.CallExpr, arguments []Value) Value {
+	result := Value{Place: anywhere}
+	for _, argument := range arguments {
+		result.Uses |= argument.Uses
+	}
+	_, role, _ := w.Parent(call)
+	if result.Uses == 0 || role == edge.ExprStmt_X || role == edge.DeferStmt_Call || mayFail(w.TypeOf(call)) {
+		return w.opaque(call)
+	}
+	w.record(Access{Op: Query, Place: anywhere, Uses: result.Uses, node: call})
+	return result
+}
+
+func mayFail(results types.Type) bool {
+	if tuple, ok := results.(*types.Tuple); ok && tuple.Len() > 0 {
+		results = tuple.At(tuple.Len() - 1).Type()
+	}
+	return types.Identical(results, types.Universe.Lookup("error").Type())
 }
 
 // opaque records a call that may do anything.
@@ -128,11 +157,20 @@ func (w *walker) builtin(call *ast.CallExpr, name string) Value {
 
 // inline walks a function literal where it is called.
 func (w *walker) inline(f *code.Func, arguments []Value) Value {
-	if w.entered[f.Node] || len(w.entered) > maxInlining {
+	if len(w.entered) > maxInlining {
 		return w.opaque(f.Node)
 	}
+	if again, entered := w.entered[f.Node]; again {
+		return Value{Uses: anyInput}
+	} else if entered {
+		// One more pass, with unknown arguments, stands for all deeper ones.
+		w.entered[f.Node], arguments = true, nil
+	} else {
+		w.entered[f.Node] = false
+		defer delete(w.entered, f.Node)
+	}
 	inner := *w
-	inner.body, inner.loop, inner.results = f.Node, nil, nil
+	inner.body, inner.loop, inner.results, inner.locals = f.Node, nil, nil, maps.Clone(w.locals)
 	for i, input := range f.Inputs() {
 		argument := Value{Place: anywhere, Uses: anyInput}
 		if i < len(arguments) {
@@ -140,9 +178,7 @@ func (w *walker) inline(f *code.Func, arguments []Value) Value {
 		}
 		inner.bind(input, argument)
 	}
-	w.entered[f.Node] = true
 	inner.block(f.Body.List)
-	delete(w.entered, f.Node)
 	w.accesses = inner.accesses
 	return merge(inner.results)
 }
@@ -178,6 +214,9 @@ func (w *walker) apply(call *ast.CallExpr, summary *Summary, arguments binding) 
 		}
 		a.Place, _ = arguments.place(a.Place)
 		a.Uses, a.node = arguments.uses(a.Uses), call
+		if a.Op == Query && a.Uses == 0 {
+			a.Op = Write
+		}
 		w.record(a)
 	}
 	result := summary.Result
@@ -212,7 +251,7 @@ func (b binding) uses(inputs Inputs) (uses Inputs) {
 }
 
 func (b binding) key(k Key) Key {
-	if k.Input == 0 {
+	if k.Input <= 0 {
 		return k
 	}
 	return b.input(k.Input).Key.through(k.Shape)

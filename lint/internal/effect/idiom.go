@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
-	"maps"
 	"slices"
 
 	"github.com/sametick/sametick/lint/internal/code"
@@ -108,61 +107,61 @@ func (w *walker) singlesOut(cond ast.Expr, join, compare token.Token) bool {
 //	if groups[x] == nil { groups[x] = map[K]V{} }
 //	if !seen[x] { seen[x] = true; list = append(list, x) }
 //
-// The work runs when test's condition comes out as given.
+// The work runs when test's condition comes out as given. It then runs once
+// for each index, whichever iteration gets there first.
 func (w *walker) firstTime(test *ast.IfStmt, outcome bool, work []ast.Stmt) bool {
 	slot, index := w.emptySlot(test, outcome)
-	if slot == nil {
+	if slot == nil || len(work) == 0 {
 		return false
 	}
-	trial := *w
-	trial.accesses, trial.locals, trial.settled = nil, maps.Clone(w.locals), index
-	filled := false
-	for _, stmt := range work {
-		switch stmt := stmt.(type) {
-		case *ast.IncDecStmt:
-			if trial.locate(stmt.X).Uses != 0 {
-				return false
-			}
-			trial.statement(stmt)
-		case *ast.AssignStmt:
-			fills, ok := trial.firstAssignment(stmt, slot, index)
-			if !ok {
-				return false
-			}
-			filled = filled || fills
-		default:
-			return false
+	fill := slices.IndexFunc(work, func(stmt ast.Stmt) bool {
+		assign, ok := stmt.(*ast.AssignStmt)
+		return ok && assign.Tok == token.ASSIGN && len(assign.Lhs) == 1 && w.Same(assign.Lhs[0], slot) && w.fills(assign.Rhs[0])
+	})
+	if fill < 0 || w.local(slot) != nil || slices.ContainsFunc(work, func(stmt ast.Stmt) bool { return !w.dependsOnlyOn(slot, index, stmt, work[0].Pos()) }) {
+		return false
+	}
+	w.statement(test.Init)
+	outer := w.settled
+	w.settled = index
+	for i, stmt := range work {
+		if i != fill {
+			w.statement(stmt)
+		} else if assign := stmt.(*ast.AssignStmt); !w.accumulates(assign, slot, assign.Rhs[0]) {
+			w.eval(assign.Rhs[0])
+			w.change(Access{Op: Init, node: assign}, slot)
 		}
 	}
-	if filled {
-		if init, ok := test.Init.(*ast.AssignStmt); ok {
-			w.statement(init)
-		}
-		w.accesses = append(w.accesses, trial.accesses...)
-	}
-	return filled
+	w.settled = outer
+	return true
 }
 
-func (w *walker) firstAssignment(assign *ast.AssignStmt, slot, index ast.Expr) (fills, ok bool) {
-	if len(assign.Lhs) != 1 || assign.Tok != token.ASSIGN && assign.Tok != token.DEFINE {
-		return false, false
-	}
-	target, source := assign.Lhs[0], assign.Rhs[0]
-	if call, name := w.Call(source); name == "append" && w.Same(call.Args[0], target) {
-		ok = len(call.Args) == 2 && w.eval(call.Args[1]).Uses == 0 && w.locate(target).Uses == 0
-		w.collect(assign, target, Value{})
-		return w.Same(target, slot), ok
-	}
-	value := w.eval(source)
-	if _, name := w.Call(source); name == "make" {
-		value.Uses = 0 // a size hint changes nothing
-	}
-	if v := w.local(target); v != nil {
-		w.locals[v] = value
-		return false, value.Uses == 0
-	}
-	w.change(Access{Op: Init, node: assign}, target)
-	return true, value.Uses == 0 && w.Same(target, slot) && (index != nil || value.Place.Root.Kind == Fresh)
+// fills is false for a value that would leave a slot looking empty.
+func (w *walker) fills(value ast.Expr) bool {
+	constant := w.Types[value].Value
+	return !w.Types[value].IsNil() && (constant == nil || constant.String() != "false")
+}
+
+// dependsOnlyOn reports whether the only things of this iteration that n uses
+// are the slot, its index, and variables that are set from start on.
+func (w *walker) dependsOnlyOn(slot, index ast.Expr, n ast.Node, start token.Pos) bool {
+	only := true
+	ast.Inspect(n, func(part ast.Node) bool {
+		e, ok := part.(ast.Expr)
+		if !ok {
+			return only
+		}
+		if _, name := w.Call(e); name == "make" || w.Same(e, slot) || w.Same(e, index) {
+			return false
+		}
+		if id, ok := e.(*ast.Ident); ok && w.local(id) != nil && w.locals[w.local(id)].Uses != 0 {
+			only = only && slices.ContainsFunc(w.Stores(w.local(id)), func(s code.Store) bool {
+				return start <= s.At.Pos() && s.At.Pos() <= id.Pos() && s.Op == token.ASSIGN && !s.Element() || start <= w.local(id).Pos()
+			})
+		}
+		return only
+	})
+	return only
 }
 
 // emptySlot returns the slot that is empty when the condition has the given

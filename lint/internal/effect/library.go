@@ -26,7 +26,7 @@ var (
 
 	// These methods with a pointer or interface receiver change nothing.
 	readers = strings.Fields(`go/ast.* go/constant.* go/token.File.* go/token.FileSet.Position* go/token.FileSet.File
-		go/types.* reflect.Type.* regexp.* time.Location.* sync.*ock *.String *.Len *.Bytes *.Error *.Cmp *.Sign
+		go/types.* reflect.Type.* regexp.* time.Location.* *.String *.Len *.Bytes *.Error *.Cmp *.Sign
 		*.Load *.Int64 *.Uint64 *.BitLen *.Text *.Sum *.Sum32 *.Sum64 *.Replace`)
 )
 
@@ -51,7 +51,7 @@ func (w *walker) library(call *ast.CallExpr, fn *types.Func, arguments []Value) 
 	for _, argument := range arguments {
 		result.Uses |= argument.Uses
 	}
-	if len(operands) == 0 || strings.HasPrefix(name, "sync.") && strings.HasSuffix(name, "ock") {
+	if len(operands) == 0 || strings.HasPrefix(name, "sync.") && strings.HasSuffix(name, "ock") || name == "sync.Once.Do" {
 		return result, true
 	}
 	subject := 0
@@ -139,6 +139,7 @@ func (w *walker) callback(call *ast.CallExpr, e ast.Expr) {
 func keepsKeys(name string) bool {
 	return slices.Contains([]string{
 		"fmt.Sprint", "fmt.Sprintf", "strconv.Itoa", "strconv.FormatInt", "strconv.FormatUint", "strconv.Quote",
+		"path.Join", "path/filepath.Join", "path/filepath.FromSlash", "path/filepath.ToSlash",
 		"encoding/hex.EncodeToString", "reflect.ValueOf", "reflect.Value.Interface", "reflect.Value.String",
 	}, name)
 }

@@ -62,11 +62,10 @@ func (a *Analysis) Behaviour(loop Loop) Behaviour {
 		if place := w.locate(loop.Over).Place; place.Root.Kind != Fresh {
 			source = place
 		}
-		w.accesses = nil
 	}
 	key := Key{Input: 1}
 	entry := source.with(Step{Kind: Element, Key: key})
-	w.record(Access{Op: Read, Place: entry, node: loop.Node, target: loop.Over})
+	w.accesses = []Access{{Op: Read, Place: entry}}
 	for i, e := range loop.Vars {
 		if e == nil {
 			continue
@@ -165,14 +164,25 @@ func (w *walker) earlyExit() string {
 		}
 	}
 	block, _, _ := w.Parent(exits[0].at)
-	for _, a := range w.accesses {
+	for _, a := range w.accesses[1:] { // the first is the loop's own reading of its entry
 		onTheWayOut := len(exits) == 1 && block != w.loopBody() && code.Within(a.node.Pos(), block) &&
 			(a.Op == Set || a.Op == Fold) && a.Uses == 0 && w.fixedPlace(a.target)
+		if a.Op == Query && w.stopsLoop(a.node) {
+			return w.describe(a)
+		}
 		if a.changes() && !onTheWayOut && (a.once == nil || a.once != exits[0].once) && !w.discarded(a) {
 			return "the loop can stop early, having handled only some entries"
 		}
 	}
 	return ""
+}
+
+// stopsLoop recognises the visitor of if !visit(k) { return }: the loop gives
+// nothing back, so the call is what it is there for.
+func (w *walker) stopsLoop(call ast.Node) bool {
+	f := w.Enclosing(w.loop.Node)
+	_, role, _ := w.Parent(call)
+	return f != nil && (f.Signature.Results().Len() == 0 || role == edge.UnaryExpr_X)
 }
 
 func (w *walker) loopBody() ast.Node {

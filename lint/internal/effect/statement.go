@@ -10,7 +10,7 @@ import (
 )
 
 func (w *walker) block(list []ast.Stmt) {
-	once, settled := w.once, w.settled
+	once := w.once
 	for i, stmt := range list {
 		if test, ok := stmt.(*ast.IfStmt); ok && test.Else == nil && w.skips(test.Body.List) {
 			if w.firstTime(test, false, list[i+1:]) {
@@ -24,16 +24,19 @@ func (w *walker) block(list []ast.Stmt) {
 			w.statement(stmt)
 		}
 	}
-	w.once, w.settled = once, settled
+	w.once = once
 }
 
-// skips reports whether a block does nothing but go on to the next iteration.
+// skips reports whether a block does nothing but go on to the next iteration or caller.
 func (w *walker) skips(list []ast.Stmt) bool {
 	if len(list) != 1 {
 		return false
 	}
+	if ret, ok := list[0].(*ast.ReturnStmt); ok {
+		return w.loop == nil && len(ret.Results) == 0
+	}
 	branch, ok := list[0].(*ast.BranchStmt)
-	return ok && branch.Tok == token.CONTINUE
+	return ok && branch.Tok == token.CONTINUE && branch.Label == nil
 }
 
 func (w *walker) statement(stmt ast.Stmt) {

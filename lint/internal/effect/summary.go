@@ -10,15 +10,19 @@ import (
 // An Analysis finds the effects of one package's functions and loops.
 type Analysis struct {
 	*code.Package
-	imported  func(*types.Func) *Summary
-	summaries map[*types.Func]*Summary
-	done      []*types.Func        // in order of completion
-	recursed  map[*types.Func]bool // for each function in progress, whether it has been called again
+	imported        func(*types.Func) *Summary
+	summaries       map[*types.Func]*Summary
+	implementations map[*types.Func][]*types.Func
+	done            []*types.Func        // in order of completion
+	recursed        map[*types.Func]bool // for each function in progress, whether it has been called again
 }
 
 // New returns an analysis that asks imported about other packages' functions.
 func New(pkg *code.Package, imported func(*types.Func) *Summary) *Analysis {
-	return &Analysis{Package: pkg, imported: imported, summaries: map[*types.Func]*Summary{}, recursed: map[*types.Func]bool{}}
+	return &Analysis{
+		Package: pkg, imported: imported, summaries: map[*types.Func]*Summary{},
+		implementations: map[*types.Func][]*types.Func{}, recursed: map[*types.Func]bool{},
+	}
 }
 
 // maxAccesses bounds a summary. A function with more is given up on.
@@ -94,7 +98,7 @@ func (a Access) equal(b Access) bool {
 func (s *Summary) coarsen() bool {
 	var kept []Access
 	for _, a := range s.Accesses {
-		if !a.changes() {
+		if a.Op < Query {
 			a = Access{Op: Survey, Place: Place{Root: a.Place.Root}}
 		}
 		if !slices.ContainsFunc(kept, a.equal) {
@@ -105,34 +109,31 @@ func (s *Summary) coarsen() bool {
 	return len(kept) < maxAccesses
 }
 
-// targets returns the summaries of what a call of fn may run, or none if that
-// is not known. An interface of this package stands for its types in this package.
-func (a *Analysis) targets(fn *types.Func) (summaries []*Summary) {
-	callees := []*types.Func{fn}
-	if receiver := fn.Signature().Recv(); receiver != nil && types.IsInterface(receiver.Type()) && fn.Pkg() == a.Pkg {
-		callees = a.implementations(fn, receiver.Type().Underlying().(*types.Interface))
+// targets returns what a call of fn may run. An interface stands for the types
+// that implement it in this package and its imports.
+func (a *Analysis) targets(fn *types.Func) []*types.Func {
+	receiver := fn.Signature().Recv()
+	if receiver == nil || !types.IsInterface(receiver.Type()) {
+		return []*types.Func{fn}
 	}
-	for _, callee := range callees {
-		summary := a.Summary(callee)
-		if summary == nil {
-			return nil
-		}
-		summaries = append(summaries, summary)
+	list, known := a.implementations[fn]
+	if known {
+		return list
 	}
-	return summaries
-}
-
-func (a *Analysis) implementations(method *types.Func, of *types.Interface) (list []*types.Func) {
-	scope := a.Pkg.Scope()
-	for _, name := range scope.Names() {
-		named, ok := scope.Lookup(name).Type().(*types.Named)
-		if !ok || named.Obj() != scope.Lookup(name) || types.IsInterface(named) {
-			continue
-		}
-		found, _, _ := types.LookupFieldOrMethod(named, true, a.Pkg, method.Name())
-		if fn, ok := found.(*types.Func); ok && (named.TypeParams() != nil || types.Implements(types.NewPointer(named), of)) {
-			list = append(list, fn.Origin())
+	for _, pkg := range append([]*types.Package{a.Pkg}, a.Pkg.Imports()...) {
+		for _, name := range pkg.Scope().Names() {
+			declared, ok := pkg.Scope().Lookup(name).(*types.TypeName)
+			if !ok || declared.IsAlias() || types.IsInterface(declared.Type()) || pkg != a.Pkg && !declared.Exported() {
+				continue
+			}
+			found, _, _ := types.LookupFieldOrMethod(declared.Type(), true, fn.Pkg(), fn.Name())
+			method, ok := found.(*types.Func)
+			if ok && !types.IsInterface(method.Signature().Recv().Type()) &&
+				types.Implements(types.NewPointer(declared.Type()), receiver.Type().Underlying().(*types.Interface)) {
+				list = append(list, method.Origin())
+			}
 		}
 	}
+	a.implementations[fn] = list
 	return list
 }

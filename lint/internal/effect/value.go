@@ -17,12 +17,12 @@ type walker struct {
 	body     ast.Node
 	locals   map[*types.Var]Value
 	accesses []Access
-	entered  map[ast.Node]bool // function literals being walked in place
+	entered  map[ast.Node]bool // function literals being walked in place; true once they have recursed
 	loop     *Loop             // nil in a function or literal
 	results  []Value
 	once     ast.Node
 	nested   int      // inner loops around the current statement
-	settled  ast.Expr // an expression to treat as the same in all iterations
+	settled  ast.Expr // an index that has a new value each time the current statement runs
 }
 
 func (a *Analysis) newWalker(body ast.Node) *walker {
@@ -76,7 +76,7 @@ func (w *walker) evalAll(list ...ast.Expr) (uses Inputs) {
 func (w *walker) locate(e ast.Expr) Value {
 	value := w.compute(ast.Unparen(e))
 	if w.settled != nil && w.Same(e, w.settled) {
-		value.Uses = 0
+		value.Key = Key{Input: firstSeen}
 	}
 	return value
 }

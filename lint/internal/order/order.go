@@ -135,7 +135,12 @@ func keyField(p *code.Package, key, value ast.Expr) string {
 	if sel, ok := p.Resolve(key).(*ast.SelectorExpr); ok && p.Same(sel.X, value) {
 		return sel.Sel.Name
 	}
-	value = p.Resolve(value)
+	value = ast.Unparen(value)
+	for _, s := range p.Stores(p.Var(value)) { // the latest assignment of the variable, if it is one
+		if s.Op == token.ASSIGN && s.At.Pos() < key.Pos() && code.IsLocal(p.Var(s.Target)) {
+			value = ast.Unparen(s.Value)
+		}
+	}
 	if address, ok := value.(*ast.UnaryExpr); ok {
 		value = p.Resolve(address.X)
 	}

@@ -59,7 +59,7 @@ func (j judge) total(call *ast.CallExpr, items effect.Items) bool {
 	f := j.FuncOf(compare)
 	if f == nil {
 		fn := j.Callee(&ast.CallExpr{Fun: j.Resolve(compare)})
-		return fn != nil && (fn.Name() == "Compare" || fn.Name() == "Cmp")
+		return fn != nil && (strings.HasPrefix(fn.Name(), "Compare") || fn.Name() == "Cmp")
 	}
 	c := comparator{Package: j.Package, compared: map[string]bool{}}
 	sides, inputs := map[*types.Var]projection{}, f.Inputs()

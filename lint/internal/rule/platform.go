@@ -36,7 +36,7 @@ func (c *Checker) reinterprets(cast *ast.CallExpr) bool {
 	source := c.Converted(c.Resolve(cast.Args[0]))
 	if source == nil || !hazard.Is[*types.Pointer](c.TypeOf(source)) {
 		// An untyped pointer is usually cast back to what it was; bytes and numbers may not be.
-		return hazard.Is[*types.Basic](to) && !isGeneric(to)
+		return hazard.IsBasic(to, types.IsNumeric) && !isGeneric(to)
 	}
 	from := cell(code.Pointee(c.TypeOf(source)))
 	if types.Identical(from.Underlying(), to.Underlying()) && !isGeneric(from) || types.Identical(from, to) {
