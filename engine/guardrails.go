@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"log/slog"
 	"strconv"
 	"time"
@@ -24,9 +25,17 @@ func (w *World) countChurn() {
 
 func (w *World) checkPopulation() {
 	for i, level := range populationLevels {
-		if w.Len() == len(w.slots)*level/100 && !w.guardrails.warnedAtLevel[i] && w.logs(slog.LevelWarn) {
-			w.guardrails.warnedAtLevel[i] = true
-			w.log.Warn("ecs/entity_budget_"+strconv.Itoa(level), "entity_count", w.Len(), "capacity", len(w.slots), "level", level)
+		if w.Len() != len(w.slots)*level/100 || w.guardrails.warnedAtLevel[i] {
+			continue
+		}
+		w.guardrails.warnedAtLevel[i] = true
+		// A healthy game crosses the lower levels in tick after tick, so only Laige warns of them.
+		severity := slog.LevelInfo
+		if level == 100 || w.config.Profile == Laige {
+			severity = slog.LevelWarn
+		}
+		if w.logs(severity) {
+			w.log.Log(context.Background(), severity, "ecs/entity_budget_"+strconv.Itoa(level), "entity_count", w.Len(), "capacity", len(w.slots), "level", level)
 		}
 	}
 }

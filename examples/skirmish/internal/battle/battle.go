@@ -34,9 +34,11 @@ type Battle struct {
 	// Not hashed: a bug here can spoil a picture, but cannot split the players.
 	thought  *engine.Attachment[Thought]
 	previous *engine.Attachment[fixed.Vec2]
+	exploded *engine.Event[Blast]
+	fell     *engine.Event[Death]
 
 	grid    *engine.Cache[grid]
-	blasts  *engine.Queue[blast]
+	blasts  *engine.Queue[Blast]
 	recruit *engine.CommandType[Recruit]
 	march   *engine.CommandType[March]
 
@@ -45,7 +47,7 @@ type Battle struct {
 }
 
 // New sets up a battle in an empty world.
-func New(w *engine.World) (*Battle, error) {
+func New(w *engine.World) *Battle {
 	b := &Battle{
 		world:    w,
 		position: engine.NewComponent[fixed.Vec2](w, "Position"),
@@ -56,7 +58,9 @@ func New(w *engine.World) (*Battle, error) {
 		match:    engine.NewResource[Match](w, "Match"),
 		thought:  engine.NewAttachment[Thought](w, "Thought", engine.Observation),
 		previous: engine.NewAttachment[fixed.Vec2](w, "Previous", engine.Presentation),
-		blasts:   engine.NewQueue[blast](w, "Blasts"),
+		exploded: engine.NewEvent[Blast](w, "Exploded"),
+		fell:     engine.NewEvent[Death](w, "Fell"),
+		blasts:   engine.NewQueue[Blast](w, "Blasts"),
 		recruit:  engine.NewCommandType[Recruit](w, "recruit"),
 		march:    engine.NewCommandType[March](w, "march"),
 	}
@@ -88,5 +92,5 @@ func New(w *engine.World) (*Battle, error) {
 	add(engine.Cleanup, "bury", b.bury, b.acting, write(b.match))
 
 	b.deploy(w)
-	return b, nil
+	return b
 }

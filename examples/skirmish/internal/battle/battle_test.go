@@ -16,9 +16,9 @@ func start(t *testing.T) *Battle {
 	config := Config
 	config.Validate = true
 	var b *Battle
-	if _, err := engine.New(config, func(w *engine.World) (err error) {
-		b, err = New(w)
-		return err
+	if _, err := engine.New(config, func(w *engine.World) error {
+		b = New(w)
+		return nil
 	}); err != nil {
 		t.Fatal(err)
 	}

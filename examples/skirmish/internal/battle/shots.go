@@ -12,10 +12,10 @@ type Shot struct {
 	Kind   Kind // of the unit that fired it
 }
 
-// A blast is a shot that landed in this tick.
-type blast struct {
-	at   fixed.Vec2
-	shot Shot
+// A Blast is a shot that has landed.
+type Blast struct {
+	At   fixed.Vec2
+	Shot Shot
 }
 
 // fire has every loaded unit shoot at where its target stands now.
@@ -47,7 +47,7 @@ func (b *Battle) fire(w *engine.World) {
 func (b *Battle) land(w *engine.World) {
 	engine.Each2(b.flying, b.position, b.shot, func(e engine.Entity, at *fixed.Vec2, shot *Shot) {
 		if shot.Flight--; shot.Flight == 0 {
-			b.blasts.Push(blast{*at, *shot})
+			b.blasts.Push(Blast{*at, *shot})
 			w.Destroy(e)
 		}
 	})
@@ -56,11 +56,12 @@ func (b *Battle) land(w *engine.World) {
 func (b *Battle) wound(*engine.World) {
 	grid := b.grid.Get()
 	for blast := range b.blasts.Drain() {
-		kind := &kinds[blast.shot.Kind]
-		for victim := range grid.near(blast.shot.Team.enemy(), blast.at, kind.blastSize) {
+		kind := &kinds[blast.Shot.Kind]
+		for victim := range grid.near(blast.Shot.Team.enemy(), blast.At, kind.blastSize) {
 			u, _ := b.unit.Get(victim)
 			u.Health -= kind.damage
 			b.unit.Set(victim, u)
 		}
+		b.exploded.Emit(blast)
 	}
 }

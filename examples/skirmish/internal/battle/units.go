@@ -146,10 +146,17 @@ func (b *Battle) move(*engine.World) {
 	})
 }
 
+// A Death is where a unit fell.
+type Death struct {
+	At   fixed.Vec2
+	Team Team
+}
+
 // bury removes the dead. The engine holds the removals back until the query ends.
 func (b *Battle) bury(w *engine.World) {
-	engine.Each2(b.acting, b.badge, b.unit, func(e engine.Entity, badge *Badge, u *Unit) {
+	engine.Each3(b.acting, b.position, b.badge, b.unit, func(e engine.Entity, at *fixed.Vec2, badge *Badge, u *Unit) {
 		if u.Health <= 0 {
+			b.fell.Emit(Death{*at, badge.Team})
 			b.match.Edit().Armies[badge.Team].Squads[badge.Squad].Size--
 			w.Destroy(e)
 		}

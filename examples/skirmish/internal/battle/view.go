@@ -18,6 +18,12 @@ func (b *Battle) Tick() uint64 { return b.world.Tick() }
 // Match returns the scores, the squads and who holds the flags.
 func (b *Battle) Match() Match { return *b.match.Get() }
 
+// Blasts returns the shots that landed in the last tick.
+func (b *Battle) Blasts() []Blast { return b.exploded.Latest() }
+
+// Deaths returns the units that fell in the last tick.
+func (b *Battle) Deaths() []Death { return b.fell.Latest() }
+
 // EachUnit visits the units where they were at a moment of the last tick, from
 // 0 for its start to 1 for its end.
 func (b *Battle) EachUnit(moment fixed.Scalar, visit func(at fixed.Vec2, badge Badge)) {
@@ -27,8 +33,9 @@ func (b *Battle) EachUnit(moment fixed.Scalar, visit func(at fixed.Vec2, badge B
 }
 
 // EachShot is [Battle.EachUnit] for the shots in the air.
-func (b *Battle) EachShot(moment fixed.Scalar, visit func(at fixed.Vec2, s Shot)) {
+func (b *Battle) EachShot(moment fixed.Scalar, visit func(at, velocity fixed.Vec2, s Shot)) {
 	engine.Each2(b.shots, b.position, b.shot, func(e engine.Entity, at *fixed.Vec2, s *Shot) {
-		visit(b.previous.Get(e).Lerp(*at, moment), *s)
+		from := *b.previous.Get(e)
+		visit(from.Lerp(*at, moment), at.Sub(from), *s)
 	})
 }
