@@ -2,7 +2,6 @@ package replay
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/sametick/sametick/engine"
@@ -30,42 +29,20 @@ type IdentityError struct{ Log, World Identity }
 // Error names the fields that differ.
 func (e *IdentityError) Error() string {
 	var differing []string
-	for _, f := range e.fields() {
-		if f.log != f.world {
-			differing = append(differing, fmt.Sprintf("%s is %s in the log but %s here", f.name, f.log, f.world))
+	note := func(name, format string, log, world uint64) {
+		if log != world {
+			differing = append(differing, fmt.Sprintf("%s is "+format+" in the log but "+format+" here", name, log, world))
 		}
 	}
+	note("the seed", "%d", e.Log.Seed, e.World.Seed)
+	note("the tick rate", "%d", uint64(e.Log.TickRateHz), uint64(e.World.TickRateHz))
+	note("the schema hash (of the registered types)", "%016x", e.Log.SchemaHash, e.World.SchemaHash)
+	note("the math backend", "%d", uint64(e.Log.MathBackend), uint64(e.World.MathBackend))
+	note("the config hash (of the profile, budgets and other settings)", "%016x", e.Log.ConfigHash, e.World.ConfigHash)
 	return fmt.Sprintf("%v: the log was recorded under a different identity: %s", engine.ErrInvalidArgument, strings.Join(differing, "; "))
 }
 
 func (e *IdentityError) Unwrap() error { return engine.ErrInvalidArgument }
-
-// Table returns an indented line for each of the five fields, as Laige prints them.
-func (e *IdentityError) Table() string {
-	var table strings.Builder
-	for _, f := range e.fields() {
-		verdict := "match"
-		if f.log != f.world {
-			verdict = "DIFFERS"
-		}
-		fmt.Fprintf(&table, "  %-20s %s  log=%s  config=%s\n", f.name, verdict, f.log, f.world)
-	}
-	return table.String()
-}
-
-type identityField struct{ name, log, world string }
-
-func (e *IdentityError) fields() []identityField {
-	hex := func(v uint64) string { return fmt.Sprintf("%016x", v) }
-	decimal := func(v uint32) string { return strconv.FormatUint(uint64(v), 10) }
-	return []identityField{
-		{"seed", hex(e.Log.Seed), hex(e.World.Seed)},
-		{"tick_rate_hz", decimal(e.Log.TickRateHz), decimal(e.World.TickRateHz)},
-		{"component_schema_hash", hex(e.Log.SchemaHash), hex(e.World.SchemaHash)},
-		{"math_backend_id", decimal(e.Log.MathBackend), decimal(e.World.MathBackend)},
-		{"config_hash", hex(e.Log.ConfigHash), hex(e.World.ConfigHash)},
-	}
-}
 
 // Check reports why w cannot replay a log of this identity: an [IdentityError],
 // or that its config disables determinism.

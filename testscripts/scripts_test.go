@@ -114,9 +114,11 @@ func (c *checkout) install(ts *testscript.TestScript, negated bool, names []stri
 }
 
 func (c *checkout) build(name string) error {
-	folders, err := filepath.Glob(filepath.Join(c.repo, "*", name, "main.go"))
-	if err != nil || len(folders) != 1 {
-		return fmt.Errorf("neither cmd/ nor examples/ has %s/main.go", name)
+	public, errPublic := filepath.Glob(filepath.Join(c.repo, "*", name, "main.go"))
+	internal, errInternal := filepath.Glob(filepath.Join(c.repo, "*", "internal", name, "main.go"))
+	folders := append(public, internal...)
+	if errPublic != nil || errInternal != nil || len(folders) != 1 {
+		return fmt.Errorf("none of cmd/, examples/ and */internal/ has %s/main.go", name)
 	}
 	build := exec.Command("go", "build", "-buildvcs=false", "-o", c.bin+string(filepath.Separator))
 	build.Dir = filepath.Dir(folders[0])

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -83,16 +84,22 @@ func (b *baseline) drain() error {
 	return nil
 }
 
-// validate reads the whole file before any tick, and goes back to its start.
-func (b *baseline) validate() error {
-	if err := b.drain(); err != nil {
-		return err
-	}
-	switch {
-	case b.malformed != nil:
-		return b.malformed
-	case b.count == 0:
+// finish reads the rest of the file, and reports what is wrong with it.
+func (b *baseline) finish() error {
+	err := b.drain()
+	if err == nil && b.count == 0 {
 		return malformedLine(0, "")
+	}
+	return cmp.Or(err, b.malformed)
+}
+
+// validate reads the whole file before any tick, and goes back to its start. A pipe cannot go back, so it waits for finish.
+func (b *baseline) validate() error {
+	if info, err := b.file.Stat(); err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
+		return nil
+	}
+	if err := b.finish(); err != nil {
+		return err
 	}
 	_, err := b.file.Seek(0, io.SeekStart)
 	b.lines, b.count = stream.NewScanner(b.file), 0

@@ -3,12 +3,10 @@ package game
 import (
 	"cmp"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"log/slog"
 	"os"
-	"strconv"
 	"strings"
 
 	"github.com/sametick/sametick/replay/internal/lockstep"
@@ -63,7 +61,7 @@ func (c *command) main(args []string) int {
 		}
 	}
 	switch {
-	case args[0] == "help" || args[0] == "-h" || args[0] == "--help":
+	case isHelp(args[0]):
 		c.usage(c.stdout)
 		return 0
 	case strings.HasPrefix(args[0], "-"):
@@ -73,6 +71,8 @@ func (c *command) main(args []string) int {
 	c.usage(c.stderr)
 	return int(exitUnable)
 }
+
+func isHelp(arg string) bool { return arg == "help" || arg == "-h" || arg == "--help" }
 
 func (c *command) exit(err error) int {
 	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
@@ -100,80 +100,9 @@ func (c *command) usage(out io.Writer) {
 
 // logEvents sends the engine's events to stderr, unless the game has a logger of its own.
 func (c *command) logEvents(level slog.Level) {
-	if c.game.Config.Logger == nil {
-		c.game.Config.Logger = slog.New(slog.NewTextHandler(c.stderr, &slog.HandlerOptions{Level: level}))
-	}
+	c.game.Config.Logger = cmp.Or(c.game.Config.Logger, c.stderrLogger(level))
 }
 
-// parse reads the flags of the verb that names the set, wherever they stand, and returns the operands.
-func (c *command) parse(flags *flag.FlagSet, args []string, fewest, most int) (operands []string, err error) {
-	flags.SetOutput(io.Discard)
-	for err = flags.Parse(args); err == nil && flags.NArg() > 0; err = flags.Parse(flags.Args()[1:]) {
-		operands = append(operands, flags.Arg(0))
-	}
-	switch {
-	case errors.Is(err, flag.ErrHelp):
-		c.verbUsage(c.stdout, flags)
-		return nil, exitCode(0)
-	case err != nil:
-		c.say("%v", err)
-	case len(operands) < fewest:
-		c.say("%s lacks an operand", flags.Name())
-	case len(operands) > most:
-		c.say("%s does not expect %q", flags.Name(), operands[most])
-	default:
-		return operands, nil
-	}
-	c.verbUsage(c.stderr, flags)
-	return nil, exitUnable
-}
-
-func (c *command) verbUsage(out io.Writer, flags *flag.FlagSet) {
-	for _, v := range verbs() {
-		if v.name == flags.Name() {
-			fmt.Fprintln(out, strings.TrimSpace(fmt.Sprint("usage: ", c.game.Name, " ", v.name, " [flags] ", v.operands)))
-		}
-	}
-	flags.VisitAll(func(f *flag.Flag) {
-		value, usage := flag.UnquoteUsage(f)
-		fmt.Fprintf(out, "  --%-20s%s\n", f.Name+" "+value, usage)
-	})
-}
-
-// number is a flag that may be left out. It is decimal, also with leading zeros, or hex behind 0x.
-type number struct {
-	value uint64
-	given bool
-}
-
-func (n *number) String() string { return strconv.FormatUint(n.value, 10) }
-
-func (n *number) Set(text string) (err error) {
-	base := 10
-	digits, hex := strings.CutPrefix(text, "0x")
-	if hex {
-		base = 16
-	}
-	if n.value, err = strconv.ParseUint(digits, base, 64); err != nil {
-		return errors.New("want a whole number from 0 to 2^64-1")
-	}
-	n.given = true
-	return nil
-}
-
-func (n number) or(fallback uint64) uint64 {
-	if n.given {
-		return n.value
-	}
-	return fallback
-}
-
-// pathVar defines a flag that refuses to be empty, since an unset shell variable must not turn a check off.
-func pathVar(flags *flag.FlagSet, path *string, name, usage string) {
-	flags.Func(name, usage, func(text string) error {
-		if *path = text; text == "" {
-			return errors.New("the path is empty")
-		}
-		return nil
-	})
+func (c *command) stderrLogger(level slog.Level) *slog.Logger {
+	return slog.New(slog.NewTextHandler(c.stderr, &slog.HandlerOptions{Level: level}))
 }

@@ -23,7 +23,7 @@ type diffReport struct {
 }
 
 func (c *command) diff(args []string) error {
-	flags, settings := newFlags("diff")
+	flags, settings := newFlags("diff", "A B")
 	var entries number
 	flags.Var(&entries, "entries", "show at most `N` fields (default 16)")
 	asJSON := flags.Bool("json", false, "print JSON")

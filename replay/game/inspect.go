@@ -23,7 +23,7 @@ import (
 )
 
 func (c *command) inspect(args []string) error {
-	flags, settings := newFlags("inspect")
+	flags, settings := newFlags("inspect", "FILE")
 	var tick number
 	var salvage string
 	flags.Var(&tick, "tick", "show the commands of tick `N`, and the state after it")

@@ -22,6 +22,7 @@ const (
 	laigeReplayUsage = "  --log LOG --config CONFIG [--expect BASELINE]\n"
 	laigeDiffUsage   = "  --diff LOG_A LOG_B --config CONFIG [--entries N]\n"
 	laigeUsage       = laigeSampleUsage + laigeRunUsage + laigeDiffUsage
+	sampleUsage      = laigeUsage + "  VERB [flags]      --help lists the verbs; \"run\" has --seed, --record and more\n"
 )
 
 // LaigeRunMain is the main function of laige-run.
@@ -117,11 +118,11 @@ func (c *command) runFailed(err error) error {
 // laigeSample is the command line of Laige's hello sample.
 func (c *command) laigeSample(args []string) error {
 	if len(args)%2 == 1 {
-		return c.misused(laigeUsage, "an option is missing its value")
+		return c.misused(sampleUsage, "an option is missing its value")
 	}
 	var flags settings
 	var record, log, expect, ticks string
-	_, err := c.parseLaige(args, laigeUsage, map[string]laigeOption{
+	_, err := c.parseLaige(args, sampleUsage, map[string]laigeOption{
 		"--replay": takes("a log path", &record), "--log": takes("a log path", &log), "--expect": takes("a baseline path", &expect),
 		"--ticks": takes("a non-negative integer", &ticks), "--config": takes("a config path", &flags.config),
 	})
@@ -131,11 +132,11 @@ func (c *command) laigeSample(args []string) error {
 	last, err := strconv.ParseUint(cmp.Or(ticks, fmt.Sprint(c.game.ticks())), 10, 64)
 	switch {
 	case err != nil:
-		return c.misused(laigeUsage, "--ticks needs a non-negative integer")
+		return c.misused(sampleUsage, "--ticks needs a non-negative integer")
 	case log != "" && record != "":
-		return c.misused(laigeUsage, "--log and --replay are exclusive")
+		return c.misused(sampleUsage, "--log and --replay are exclusive")
 	case log != "" && ticks != "":
-		return c.misused(laigeUsage, "--log and --ticks are exclusive")
+		return c.misused(sampleUsage, "--log and --ticks are exclusive")
 	}
 
 	c.logEvents(slog.LevelWarn)

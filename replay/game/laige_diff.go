@@ -38,12 +38,19 @@ func (c *command) laigeDiff(flags *settings, paths [2]string, limit int) error {
 	var mismatched bool
 	for i, log := range logs {
 		refusal := sides[i].follow(log)
-		mismatched = c.reportIdentity("log"+sideNames[i], refusal) || mismatched
+		if c.reportIdentity("log"+sideNames[i], refusal) {
+			sides[i].events.Warn("replay/diff_identity_mismatch", "log", sideNames[i])
+			mismatched = true
+		}
 		err = cmp.Or(err, refusal)
 	}
 	if mismatched {
 		return exitUnable
-	} else if err != nil {
+	}
+	if config.Nondeterministic {
+		sides[0].events.Warn("replay/diff_determinism_disabled")
+	}
+	if err != nil {
 		return stage("diff", err)
 	}
 	return c.laigeCompare(sides[0], sides[1], limit)

@@ -106,10 +106,23 @@ func laigeVerdict(s *session, unreadable error) (result, message string, code ex
 // reportIdentity prints Laige's identity report if err calls for one.
 func (c *command) reportIdentity(which string, err error) bool {
 	mismatch, ok := errors.AsType[*replay.IdentityError](err)
-	if ok {
-		c.say("replay identity mismatch (%s) — the log was recorded under a different identity; a mismatch is a rejected replay, never a silent divergence", which)
-		fmt.Fprint(c.stderr, mismatch.Table())
-		c.say("re-record the log or pass the config (and registrations) that produced it")
+	if !ok {
+		return false
 	}
-	return ok
+	row := func(name, format string, log, config uint64) {
+		verdict := "match"
+		if log != config {
+			verdict = "DIFFERS"
+		}
+		fmt.Fprintf(c.stderr, "  %-20s %s  log="+format+"  config="+format+"\n", name, verdict, log, config)
+	}
+	log, world := mismatch.Log, mismatch.World
+	c.say("replay identity mismatch (%s) — the log was recorded under a different identity; a mismatch is a rejected replay, never a silent divergence", which)
+	row("seed", "%016x", log.Seed, world.Seed)
+	row("tick_rate_hz", "%d", uint64(log.TickRateHz), uint64(world.TickRateHz))
+	row("component_schema_hash", "%016x", log.SchemaHash, world.SchemaHash)
+	row("math_backend_id", "%d", uint64(log.MathBackend), uint64(world.MathBackend))
+	row("config_hash", "%016x", log.ConfigHash, world.ConfigHash)
+	c.say("re-record the log or pass the config (and registrations) that produced it")
+	return true
 }

@@ -18,8 +18,8 @@ type playOptions struct {
 	realtime           bool
 }
 
-func (c *command) playFlags(verb string) (*flag.FlagSet, *playOptions) {
-	flags, settings := newFlags(verb)
+func (c *command) playFlags(verb, operands string) (*flag.FlagSet, *playOptions) {
+	flags, settings := newFlags(verb, operands)
 	o := &playOptions{settings: settings}
 	flags.Var(&o.ticks, "ticks", "stop after tick `N`")
 	pathVar(flags, &o.from, "from", "start from this `SNAPSHOT`")
@@ -34,7 +34,7 @@ func (c *command) playFlags(verb string) (*flag.FlagSet, *playOptions) {
 }
 
 func (c *command) run(args []string) error {
-	flags, o := c.playFlags("run")
+	flags, o := c.playFlags("run", "")
 	var seed number
 	var record string
 	flags.Var(&seed, "seed", "use the seed `S`, decimal or 0x hex")
@@ -68,7 +68,7 @@ func (c *command) run(args []string) error {
 }
 
 func (c *command) replay(args []string) error {
-	flags, o := c.playFlags("replay")
+	flags, o := c.playFlags("replay", "LOG")
 	operands, err := c.parse(flags, args, 1, 1)
 	if err != nil {
 		return err
@@ -136,13 +136,13 @@ func (c *command) reportEarlierMismatch(s *session, subject string) {
 	}
 }
 
-// judge reports the earliest difference from a validated baseline, if there is one.
+// judge reports the earliest difference from the baseline, if there is one.
 func (c *command) judge(s *session, subject string) error {
 	b := s.baseline
 	if b == nil {
 		return nil
 	}
-	if err := b.drain(); err != nil {
+	if err := b.finish(); err != nil {
 		return fmt.Errorf("baseline: %w", err)
 	}
 	length := b.lengthMismatch(subject, s.last)

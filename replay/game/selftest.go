@@ -6,17 +6,17 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/sametick/sametick/engine"
-	"github.com/sametick/sametick/replay"
 	"github.com/sametick/sametick/replay/internal/selftest"
 )
 
 func (c *command) selftest(args []string) error {
-	flags, settings := newFlags("selftest")
+	flags, settings := newFlags("selftest", "[LOG]")
 	var ticks, seed number
 	flags.Var(&ticks, "ticks", "stop after tick `N`")
 	flags.Var(&seed, "seed", "use the seed `S`, decimal or 0x hex")
@@ -24,23 +24,12 @@ func (c *command) selftest(args []string) error {
 	if err != nil {
 		return err
 	}
-	config, err := c.loadConfig(settings)
+	subject, err := c.selftestSubject(operands, settings, seed)
 	if err != nil {
 		return err
 	}
-	config.Seed = seed.or(config.Seed)
-	subject := c.game.subject(&config, func(args, env []string) error {
-		return runSelf(slices.Concat([]string{"replay"}, args, settings.args()), env)
-	})
-	if len(operands) == 1 {
-		log, err := c.readOwnLog(&config, operands[0], settings)
-		if err != nil {
-			return err
-		}
-		subject.Frames, subject.Ticks = log.Frames, uint64(len(log.Frames))
-		if seed.given || ticks.or(0) > subject.Ticks {
-			return fmt.Errorf("%s has its own seed, and ends at tick %d", operands[0], subject.Ticks)
-		}
+	if len(operands) == 1 && (seed.given || ticks.or(0) > subject.Ticks) {
+		return fmt.Errorf("%s has its own seed, and ends at tick %d", operands[0], subject.Ticks)
 	}
 	if subject.Ticks = ticks.or(subject.Ticks); subject.Ticks == 0 {
 		return errors.New("selftest needs at least one tick")
@@ -57,26 +46,31 @@ func (c *command) selftest(args []string) error {
 	return err
 }
 
-// readOwnLog reads a whole log, gives config its seed, and checks that the game can replay it.
-func (c *command) readOwnLog(config *engine.Config, path string, flags *settings) (*replay.Log, error) {
-	log, err := replay.ReadFile(path, flags.logLimitBytes())
-	if err != nil {
-		return nil, err
+// selftestSubject is the game with its own input, or with that of the one log in logs.
+func (c *command) selftestSubject(logs []string, flags *settings, seed number) (selftest.Subject, error) {
+	rerun := func(args, env []string) error {
+		return runSelf(slices.Concat([]string{"replay"}, args, flags.args()), env)
 	}
-	config.Seed = log.Identity.Seed
-	w, _, err := c.game.newWorld(*config)
-	if err != nil {
-		return nil, err
+	if len(logs) == 0 {
+		config, err := c.loadConfig(flags)
+		config.Seed = seed.or(config.Seed)
+		return c.game.subject(config, rerun), err
 	}
-	return log, log.Identity.Check(w)
+	w, log, err := c.readOwnLog(logs[0], flags)
+	if err != nil {
+		return selftest.Subject{}, err
+	}
+	subject := c.game.subject(w.Config(), rerun)
+	subject.Frames, subject.Ticks = log.Frames, uint64(len(log.Frames))
+	return subject, nil
 }
 
-func (g Game) subject(config *engine.Config, replay func(args, env []string) error) selftest.Subject {
+func (g Game) subject(config engine.Config, replay func(args, env []string) error) selftest.Subject {
 	return selftest.Subject{
 		Ticks:  g.ticks(),
 		Replay: replay,
 		New: func() (*engine.World, func() error, error) {
-			w, hooks, err := g.newWorld(*config)
+			w, hooks, err := g.newWorld(config)
 			return w, hooks.Input, err
 		},
 	}
@@ -124,8 +118,8 @@ func SelfTest(t T, g Game) {
 		return
 	}
 
-	pattern := `^\Q` + strings.ReplaceAll(t.Name(), "/", `\E$/^\Q`) + `\E$`
-	subject := g.subject(&g.Config, func(args, env []string) error {
+	pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(t.Name()), "/", "$/^") + "$"
+	subject := g.subject(g.Config, func(args, env []string) error {
 		job, err := json.Marshal(rerun{t.Name(), call, args})
 		if err != nil {
 			return err

@@ -33,6 +33,7 @@ type session struct {
 	log        logFile // the zero value in a live run
 	reader     *replay.Reader
 	recordings []recording
+	recorded   uint64 // frames, which include that of a tick that failed
 	frame      []byte
 
 	hashes   io.Writer    // nil to print none
@@ -51,9 +52,9 @@ func (s *session) stepLive() error {
 			return err
 		}
 	}
-	s.frame = s.world.AppendFrame(s.frame[:0])
+	s.frame, s.recorded = s.world.AppendFrame(s.frame[:0]), s.world.Tick()+1
 	for _, r := range s.recordings {
-		if err := r.Write(s.world.Tick()+1, s.frame); err != nil {
+		if err := r.Write(s.recorded, s.frame); err != nil {
 			return err
 		}
 	}
@@ -95,6 +96,7 @@ func (s *session) pace(maxCatchUp uint32) {
 
 func (s *session) close() {
 	for _, r := range s.recordings {
+		s.events.Warn("replay/record_aborted", "path", r.path, "bytes", r.Size())
 		r.Discard()
 	}
 	if s.reader != nil {
@@ -116,12 +118,14 @@ func (s *session) play(flags *settings) error {
 		return err
 	}
 	err := lockstep.Guard(s.world, s.runTicks)
-	for _, r := range s.recordings {
+	recordings := s.recordings
+	s.recordings = nil
+	for _, r := range recordings {
 		if failed := r.Finish(); failed != nil {
 			s.events.Error("replay/record_failed", "path", r.path, "tick", s.world.Tick(), "error", failed)
 			err = cmp.Or(err, failed)
 		} else {
-			s.events.Info("replay/record_finished", "path", r.path, "bytes", r.Size(), "frames", s.world.Tick())
+			s.events.Info("replay/record_finished", "path", r.path, "bytes", r.Size(), "frames", s.recorded)
 		}
 	}
 	if s.hooks.Done != nil {

@@ -29,7 +29,7 @@ func (c *command) shrink(args []string) error {
 	if i := slices.Index(args, "--"); i >= 0 {
 		args, outside = args[:i], args[i+1:]
 	}
-	flags, settings := newFlags("shrink")
+	flags, settings := newFlags("shrink", "LOG [-- COMMAND...]")
 	var out string
 	pathVar(flags, &out, "out", "keep the smallest failing log so far in this `LOG` (default NAME.shrunk.lgrp)")
 	ask := flags.Bool("ask", false, `print "try PATH" for each candidate, and read "pass", "fail" or "fail TICK"`)
@@ -38,16 +38,12 @@ func (c *command) shrink(args []string) error {
 		return err
 	}
 	out = cmp.Or(out, strings.TrimSuffix(operands[0], ".lgrp")+".shrunk.lgrp")
-	config, err := c.loadConfig(settings)
-	if err != nil {
-		return err
-	}
-	log, err := c.readOwnLog(&config, operands[0], settings)
+	w, log, err := c.readOwnLog(operands[0], settings)
 	if err != nil {
 		return err
 	}
 
-	fails := c.failsInProcess(config)
+	fails := c.failsInProcess(w.Config())
 	switch {
 	case outside != nil && (*ask || !slices.Contains(outside, "{}")):
 		return errors.New("the command after -- needs {} where the log goes, and cannot go with --ask")

@@ -3,9 +3,9 @@ package game
 import (
 	"cmp"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
+	"log/slog"
 	"math"
 	"os"
 
@@ -13,45 +13,50 @@ import (
 	"github.com/sametick/sametick/replay"
 )
 
-// settings are the flags that every verb has.
-type settings struct {
-	config   string
-	validate bool
-	logLimit number
-}
-
-func newFlags(verb string) (*flag.FlagSet, *settings) {
-	flags, s := flag.NewFlagSet(verb, flag.ContinueOnError), new(settings)
-	pathVar(flags, &s.config, "config", "apply this config `FILE` over the game's own")
-	flags.BoolVar(&s.validate, "validate", false, "check invariants and declared access on every tick")
-	flags.Var(&s.logLimit, "log-limit", "the most `BYTES` that a log may have (default 128 MiB)")
-	return flags, s
-}
-
-// args gives the same settings to another process.
-func (s *settings) args() []string {
-	args := []string{}
-	if s.config != "" {
-		args = append(args, "--config", s.config)
-	}
-	if s.validate {
-		args = append(args, "--validate")
-	}
-	if s.logLimit.given {
-		args = append(args, "--log-limit", s.logLimit.String())
-	}
-	return args
-}
-
-func (s *settings) logLimitBytes() int64 { return int64(min(s.logLimit.value, math.MaxInt64)) }
-
 func (c *command) loadConfig(s *settings) (engine.Config, error) {
 	config := c.game.Config
 	config.Validate = config.Validate || s.validate
 	if s.config == "" {
 		return config, nil
 	}
-	return engine.LoadConfig(s.config, config)
+	return c.readConfig(config, func(base engine.Config) (engine.Config, error) { return engine.LoadConfig(s.config, base) })
+}
+
+// readConfig shows a file's warnings, such as a misspelt key, also in the verbs that keep a world's events quiet.
+func (c *command) readConfig(base engine.Config, read func(base engine.Config) (engine.Config, error)) (engine.Config, error) {
+	own := base.Logger
+	base.Logger = cmp.Or(own, c.stderrLogger(slog.LevelWarn))
+	config, err := read(base)
+	config.Logger = own
+	return config, err
+}
+
+// readOwnLog reads a whole log, and makes a world that can replay it.
+func (c *command) readOwnLog(path string, flags *settings) (*engine.World, *replay.Log, error) {
+	config, err := c.loadConfig(flags)
+	if err != nil {
+		return nil, nil, err
+	}
+	log, err := replay.ReadFile(path, flags.logLimitBytes())
+	if err != nil {
+		return nil, nil, suggestSalvage(err)
+	}
+	config.Seed = log.Identity.Seed
+	w, _, err := c.game.newWorld(config)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := log.Identity.Check(w); err != nil {
+		return nil, nil, fmt.Errorf("%w (in %s)", err, path)
+	}
+	return w, log, nil
+}
+
+func suggestSalvage(err error) error {
+	if errors.Is(err, replay.ErrUnfinished) {
+		return fmt.Errorf("%w; if the recording crashed, the game's \"inspect LOG --salvage NEW\" keeps its whole frames", err)
+	}
+	return err
 }
 
 // logFile is a log that has been read through once, so that damage is known before any tick runs.
@@ -70,10 +75,7 @@ func scanLog(path string, limitBytes int64) (logFile, error) {
 	defer reader.Close()
 	for reader.Next() {
 	}
-	if err = reader.Err(); errors.Is(err, replay.ErrUnfinished) {
-		err = fmt.Errorf("%w; if the recording crashed, \"inspect --salvage NEW\" keeps its whole frames", err)
-	}
-	return logFile{path, reader.Identity(), reader.Tick()}, err
+	return logFile{path, reader.Identity(), reader.Tick()}, suggestSalvage(reader.Err())
 }
 
 func (l logFile) open() (*replay.Reader, error) { return replay.Open(l.path, math.MaxInt64) }

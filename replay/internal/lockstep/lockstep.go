@@ -24,6 +24,9 @@ type Checkpoint struct {
 	Hash   uint64
 	// State is valid until the run goes on. It is nil for a run that is only remembered.
 	State iter.Seq[dump.Record]
+	// Last marks the end of a run. There the states are compared even if the hashes
+	// agree, because the Laige profile's hash misses some of the state.
+	Last bool
 	// Err ends the run.
 	Err error
 }
@@ -41,7 +44,8 @@ type Side struct {
 func (s Side) Checkpoints(yield func(Checkpoint) bool) {
 	w, inside, going := s.World, tooling.Of(s.World), true
 	pause := func(system string) {
-		going = going && yield(Checkpoint{Tick: w.Tick(), System: system, Hash: w.Hash(), State: inside.Records()})
+		last := system == "" && w.Tick() == s.Last
+		going = going && yield(Checkpoint{Tick: w.Tick(), System: system, Hash: w.Hash(), State: inside.Records(), Last: last})
 	}
 	tick := func() error {
 		if s.Before != nil {
@@ -87,14 +91,16 @@ func Compare(a, b iter.Seq[Checkpoint], limit int) (*Divergence, error) {
 			return nil, nil
 		case x.Err != nil || y.Err != nil:
 			return compareFailures(x, y)
-		case x.Hash == y.Hash:
+		case x.Hash == y.Hash && !x.Last && !y.Last:
 			continue
 		}
 		found := &Divergence{Tick: x.Tick, System: x.System}
 		if x.State != nil && y.State != nil {
 			found.Differences = dump.Diff(x.State, y.State, limit)
 		}
-		if found.Total == 0 {
+		if found.Total == 0 && x.Hash == y.Hash {
+			continue
+		} else if found.Total == 0 {
 			found.Differences = only("hash", fmt.Sprintf("%016x", x.Hash), fmt.Sprintf("%016x", y.Hash))
 		}
 		return found, nil

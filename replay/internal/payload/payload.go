@@ -18,8 +18,8 @@ import (
 	"github.com/sametick/sametick/internal/canon"
 )
 
-// maxExact is the last integer that no other is rounded to on its way into a float64.
-const maxExact = 1<<53 - 1
+// MaxExact is the last integer that no other is rounded to on its way into a float64.
+const MaxExact = 1<<53 - 1
 
 const fixedOne = 1 << 16
 
@@ -61,9 +61,9 @@ func encode(v reflect.Value, path string) (any, error) {
 		return v.Bool(), nil
 	case v.Kind() == reflect.String && utf8.ValidString(v.String()):
 		return v.String(), nil
-	case v.CanInt() && -maxExact <= v.Int() && v.Int() <= maxExact:
+	case v.CanInt() && -MaxExact <= v.Int() && v.Int() <= MaxExact:
 		return float64(v.Int()), nil
-	case v.CanUint() && v.Uint() <= maxExact:
+	case v.CanUint() && v.Uint() <= MaxExact:
 		return float64(v.Uint()), nil
 	case v.Kind() == reflect.Array || v.Kind() == reflect.Slice:
 		return encodeList(v, path)
@@ -163,7 +163,7 @@ func setNumber(v reflect.Value, number float64) error {
 		nearest, v = float64(float32(number)), writable(v.Field(0))
 	}
 	switch {
-	case math.Abs(units) > maxExact:
+	case math.Abs(units) > MaxExact:
 		return errors.New("past 2^53-1, a JSON number may already have been rounded")
 	case v.CanInt() && v.OverflowInt(int64(units)), v.CanUint() && (units < 0 || v.OverflowUint(uint64(units))):
 		return errRange

@@ -41,7 +41,7 @@ func TestSurvivesJSONText(t *testing.T) {
 			Units:  append([]uint16{}, rapid.SliceOf(rapid.Uint16()).Draw(t, "units")...),
 			Flags:  [2]bool{true, false},
 			Note:   rapid.String().Draw(t, "note"),
-			secret: rapid.Int64Range(-maxExact, maxExact).Draw(t, "secret"),
+			secret: rapid.Int64Range(-MaxExact, MaxExact).Draw(t, "secret"),
 		}
 		value, err := ToJSON(want, "$")
 		if err != nil {
