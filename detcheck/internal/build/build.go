@@ -15,6 +15,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/sametick/sametick/detcheck/internal/cell"
 	"github.com/sametick/sametick/detcheck/internal/proc"
 	"github.com/sametick/sametick/detcheck/internal/scenario"
@@ -32,6 +34,7 @@ type Builder struct {
 
 	programs memo[*Program]
 	binaries memo[Binary]
+	cgoNeeds memo[bool]
 }
 
 // Extra is what an experiment adds to a build.
@@ -51,6 +54,8 @@ type Binary struct {
 	Output string
 	// PackageDir is the folder of its package, where a test runs.
 	PackageDir string
+	// Digest is equal for equal files.
+	Digest xxh3.Uint128
 }
 
 // Error is a go command that failed.
@@ -94,28 +99,51 @@ func (b *Builder) compile(ctx context.Context, s scenario.Scenario, c cell.Cell,
 	}
 	path := filepath.Join(folder, program.Name+Suffix(c))
 
-	verb := []string{"build"}
-	if s.Test {
-		verb = []string{"test", "-c", "-vet=off"}
-	}
-	keep := func() {}
-	if extra.isEmpty() {
+	keep := func([]byte) {}
+	// The go command would not notice that a C library has changed.
+	if extra.isEmpty() && program.CgoChain == nil {
 		anywhere := s // two checkouts of one package may well share a binary
 		anywhere.Root, anywhere.Package = "", program.ImportPath
 		keep = reuse(Key(anywhere, c), path)
 	}
-	_, output, err := b.run(ctx, command, slices.Concat(verb, command.Flags, []string{"-o", path, command.Package}))
-	if failure, ok := errors.AsType[*Error](err); ok && program.CgoChain != nil && command.getenv("CGO_ENABLED") != "1" {
+	output, err := b.link(ctx, s, command, path)
+	if failure, ok := errors.AsType[*Error](err); ok && command.getenv("CGO_ENABLED") != "1" && b.needsCgo(ctx, s, program) {
 		failure.blameCgo(program.CgoChain)
 	}
 	if err != nil {
 		return Binary{}, err
 	}
-	if _, err := os.Stat(path); err != nil {
+	content, err := os.ReadFile(path)
+	if err != nil {
 		return Binary{}, &Error{Reason: "the build made no binary", Output: output}
 	}
-	keep()
-	return Binary{Path: path, Output: output, PackageDir: program.Dir}, nil
+	keep(content)
+	return Binary{Path: path, Output: output, PackageDir: program.Dir, Digest: xxh3.Hash128(content)}, nil
+}
+
+func (b *Builder) link(ctx context.Context, s scenario.Scenario, command Command, path string) (output string, err error) {
+	verb := []string{"build"}
+	if s.Test {
+		verb = []string{"test", "-c", "-vet=off"}
+	}
+	// A dry run, asked for in GOFLAGS, would leave an earlier binary in place.
+	_, output, err = b.run(ctx, command, slices.Concat(verb, command.Flags, []string{"-n=false", "-o", path, command.Package}))
+	return output, err
+}
+
+// needsCgo reports whether even the host's build fails without cgo. If it
+// does not, the program has a fallback in Go, and a cell's failure is its own.
+func (b *Builder) needsCgo(ctx context.Context, s scenario.Scenario, program *Program) bool {
+	if program.CgoChain == nil {
+		return false
+	}
+	plain := cell.Cell{Platform: b.Host.Platform}
+	needs, _ := b.cgoNeeds.get(ctx, Key(s, plain), func() (bool, error) {
+		command, _ := b.command(s, plain, Extra{}, false)
+		_, err := b.link(ctx, s, command, os.DevNull)
+		return err != nil, nil
+	})
+	return needs
 }
 
 // Suffix is the file name extension of the cell's binaries.

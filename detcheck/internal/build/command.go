@@ -27,6 +27,9 @@ var baseLevels = []string{
 // baseFlags come first, so that a scenario or a cell can override them, but GOFLAGS cannot.
 var baseFlags = []string{"-trimpath", "-buildvcs=false", "-race=false", "-asan=false", "-msan=false"}
 
+// cgoFlags are the build flags that need cgo.
+var cgoFlags = []string{"-race", "-asan", "-msan"}
+
 // Command merges the user's GOFLAGS, the scenario, the cell and the extras, in that order.
 func (b *Builder) Command(ctx context.Context, s scenario.Scenario, c cell.Cell, extra Extra) (Command, error) {
 	program, err := b.Inspect(ctx, s)
@@ -34,7 +37,8 @@ func (b *Builder) Command(ctx context.Context, s scenario.Scenario, c cell.Cell,
 		return Command{}, err
 	}
 	// Without cgo a build needs no C compiler, so it is on only where the program asks for it.
-	command, rules := b.command(s, c, extra, program.CgoChain != nil && b.Host.Cgo && c.Platform == b.Host.Platform)
+	sanitizes := slices.ContainsFunc(slices.Concat(s.Flags, c.Flags), func(flag string) bool { return slices.Contains(cgoFlags, flag) })
+	command, rules := b.command(s, c, extra, (program.CgoChain != nil || sanitizes) && b.Host.Cgo && c.Platform == b.Host.Platform)
 	gcflags, err := mergeGcflags(rules, func(pattern string) ([]string, error) {
 		packages, _, err := b.run(ctx, command, slices.Concat([]string{"list", "-e", "-find"}, command.Flags, []string{pattern}))
 		return strings.Fields(string(packages)), err

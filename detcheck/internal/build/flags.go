@@ -88,7 +88,9 @@ func mergeGcflags(layers [][]rule, list func(pattern string) ([]string, error)) 
 		}
 	}
 	emit := func(pattern string) {
-		flags = append(flags, "-gcflags="+pattern+"="+strings.TrimSpace(strings.Join(slots[pattern], " ")))
+		// A layer that repeats the one before must not make the binary look different.
+		layered := slices.Compact(slices.DeleteFunc(slots[pattern], func(flags string) bool { return flags == "" }))
+		flags = append(flags, "-gcflags="+pattern+"="+strings.Join(layered, " "))
 		delete(slots, pattern)
 	}
 	emit("all")

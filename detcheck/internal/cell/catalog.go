@@ -20,7 +20,7 @@ func architecture(name, arch string, buildEnv ...string) definition {
 
 var catalog = []definition{
 	{Cell: Cell{Name: Repeat}},
-	{Cell: Cell{Name: "nofma", Env: []string{"GODEBUG=cpu.fma=off"}, needs: []requirement{needFMA}}},
+	{Cell: Cell{Name: NoFMA, Env: []string{"GODEBUG=cpu.fma=off"}, needs: []requirement{needFMA}}},
 	{Cell: Cell{Name: "procs"}, variants: []Cell{
 		{Variant: "GOMAXPROCS=1", Env: []string{"GOMAXPROCS=1"}},
 		{Variant: "GOMAXPROCS=8", Env: []string{"GOMAXPROCS=8"}},

@@ -11,6 +11,8 @@ const (
 	Plain = "host"
 	// Repeat is the name of a second run of that build.
 	Repeat = "repeat"
+	// NoFMA is the name of a run of that build as on a CPU without fused multiply-add.
+	NoFMA = "nofma"
 )
 
 // Platform is a GOOS and GOARCH.

@@ -80,7 +80,7 @@ func (s *selection) plan(cmd *cobra.Command, args []string) (*plan.Plan, error) 
 		}
 		s.override(p, sc, programArgs)
 	}
-	if p.Config != "" && programArgs != nil && !p.Scenarios[0].TakesSeed() {
+	if p.Config != "" && programArgs != nil && !p.Scenarios[0].TakesSeed() && (p.Sweep == nil || p.Sweep.Count() == 1) {
 		p.Sweep, p.Scenarios[0].Seeds = nil, nil // a replayed log holds its own seed
 	}
 	return p, p.Settle()

@@ -10,10 +10,13 @@ import (
 	"github.com/sametick/sametick/detcheck/internal/result"
 )
 
-// Table prints one line for each cell, under its scenario if there are several.
+// Table prints one line for each cell. With several scenarios, the cells that agree share a line.
 func (p Printer) Table(r *result.Result) {
 	scenarios := runsOf(r.Cells, func(c result.Cell) string { return c.Scenario })
 	width := 7
+	if len(scenarios) > 1 {
+		width = len("12 cells")
+	}
 	for _, c := range r.Cells {
 		width = max(width, utf8.RuneCountInString(c.Label()))
 	}
@@ -25,10 +28,27 @@ func (p Printer) Table(r *result.Result) {
 			}
 			p.line("%s", p.paint(bold, rows[0].Scenario))
 		}
-		for _, lane := range runsOf(rows, result.Cell.Label) {
-			p.line("%s%-*s   %s", indent, width, lane[0].Label(), p.outcome(lane))
+		lanes := runsOf(rows, result.Cell.Label)
+		var agreeing []string
+		for _, lane := range lanes {
+			if agrees(lane) {
+				agreeing = append(agreeing, lane[0].Label())
+			}
+		}
+		fold := len(scenarios) > 1 && len(agreeing) > 2
+		for _, lane := range lanes {
+			if !fold || !agrees(lane) {
+				p.line("%s%-*s   %s", indent, width, lane[0].Label(), p.outcome(lane))
+			}
+		}
+		if fold {
+			p.line("%s%-*s   %s: %s", indent, width, plural(len(agreeing), "cell"), p.paint(green, "same"), strings.Join(agreeing, ", "))
 		}
 	}
+}
+
+func agrees(lane []result.Cell) bool {
+	return !slices.ContainsFunc(lane, func(c result.Cell) bool { return c.Reference || c.Status != result.Same })
 }
 
 // runsOf cuts rows wherever the key changes.
@@ -53,7 +73,7 @@ func (p Printer) outcome(lane []result.Cell) painted {
 	var text painted
 	switch {
 	case worst.Status == result.Same && worst.Reference:
-		return p.paint(bold, "reference") + "   " + painted(extent(lane))
+		return p.paint(bold, "reference") + "   " + painted(Safe(extent(lane)))
 	case worst.Status == result.Same:
 		return p.paint(green, "same")
 	case worst.Status == result.Skipped:
@@ -87,8 +107,8 @@ func extent(lane []result.Cell) string {
 		first.MoreSeeds = *last.Seed + last.MoreSeeds - *first.Seed
 		parts = append(parts, first.Seeds())
 	}
-	if first.IgnoredLines > 0 {
-		parts = append(parts, plural(first.IgnoredLines, "other line")+" ignored")
+	if unchecked := first.Unchecked(); unchecked != "" {
+		parts = append(parts, clip(unchecked, maxWidth))
 	}
 	return strings.Join(parts, ", ")
 }

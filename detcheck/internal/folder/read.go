@@ -38,10 +38,11 @@ func Find(path string) ([]*Folder, error) {
 		if err != nil {
 			return fmt.Errorf("%s: %w", filepath.Join(path, name), errors.Unwrap(err))
 		}
-		if !entry.IsDir() || !isResult(filepath.Join(path, name)) {
+		dir := filepath.Join(path, name)
+		if !entry.IsDir() || !holds(dir, recordsFile) && !holds(dir, manifestFile) {
 			return nil
 		}
-		f, err := Open(filepath.Join(path, name))
+		f, err := Open(dir)
 		if err != nil {
 			return err
 		}

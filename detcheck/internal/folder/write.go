@@ -28,7 +28,7 @@ func Create(path string) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	if entries, _ := os.ReadDir(path); len(entries) > 0 && !isResult(path) {
+	if entries, _ := os.ReadDir(path); len(entries) > 0 && (!holds(path, recordsFile) || !holds(path, streamsDir)) {
 		return nil, fmt.Errorf("%s holds other files; name a new folder or an earlier result folder", path)
 	}
 	for _, name := range []string{manifestFile, streamsDir, EvidenceDir} {
@@ -43,10 +43,9 @@ func Create(path string) (*Writer, error) {
 	return &Writer{path: path, records: records, digest: sha256.New()}, err
 }
 
-func isResult(path string) bool {
-	_, errRecords := os.Stat(filepath.Join(path, recordsFile))
-	_, errManifest := os.Stat(filepath.Join(path, manifestFile))
-	return errRecords == nil || errManifest == nil
+func holds(path, name string) bool {
+	_, err := os.Stat(filepath.Join(path, name))
+	return err == nil
 }
 
 // Store copies a stream into the folder, unless an equal one is there. It is safe for concurrent use.

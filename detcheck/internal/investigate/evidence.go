@@ -41,7 +41,7 @@ func StartEvidence(out string, p *plan.Plan, f merge.Failure, d *result.Divergen
 	for _, job := range jobs {
 		fmt.Fprintf(&tools, "job %s on %s, %s\n  %s\n", job.Job, job.Host, job.Source, strings.Join(job.Tools, "\n  "))
 	}
-	files := map[string]string{reproduceFile: "#!/bin/sh\n" + d.Reproduce + "\n", "tools.txt": tools.String()}
+	files := map[string]string{"tools.txt": tools.String()}
 	sides := map[string]merge.Side{"reference": f.Sides[0]}
 	for _, group := range f.Groups {
 		sides[fileName(group[0])] = group[0]
@@ -61,7 +61,7 @@ func StartEvidence(out string, p *plan.Plan, f merge.Failure, d *result.Divergen
 			return err
 		}
 	}
-	return nil
+	return os.WriteFile(filepath.Join(path, reproduceFile), []byte("#!/bin/sh\n"+d.Reproduce+"\n"), 0o777)
 }
 
 // keepDumps keeps both, because only the dumps of one pair of reruns belong together.

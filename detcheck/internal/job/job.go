@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -100,7 +101,7 @@ func (r runner) batch(ctx context.Context, batch plan.Batch, opensScenario bool)
 	}
 
 	anchor := &record.Runs[0].Outcome
-	request, failure, err := r.pool.Request(ctx, s, cells[0])
+	anchorRequest, failure, err := r.pool.Request(ctx, s, cells[0])
 	if failure != nil || err != nil {
 		if failure != nil {
 			*anchor = *failure
@@ -115,7 +116,7 @@ func (r runner) batch(ctx context.Context, batch plan.Batch, opensScenario bool)
 	group.Go(func() (err error) {
 		defer close(anchorDone)
 		defer r.pool.finish(1)
-		*anchor, err = r.run(ctx, request)
+		*anchor, err = r.run(ctx, anchorRequest)
 		anchorEnded = time.Now()
 		return err
 	})
@@ -131,6 +132,10 @@ func (r runner) batch(ctx context.Context, batch plan.Batch, opensScenario bool)
 			if failure != nil || err != nil {
 				return err
 			}
+			if reason := lackOfEffect(request, anchorRequest); reason != "" {
+				record.Runs[i].Outcome = run.Outcome{Ending: run.Unsupported, Reason: "it would change nothing: " + reason}
+				return nil
+			}
 			if <-anchorDone; anchor.Ending == run.Stopped {
 				return nil
 			}
@@ -143,6 +148,21 @@ func (r runner) batch(ctx context.Context, batch plan.Batch, opensScenario bool)
 		})
 	}
 	return record, group.Wait()
+}
+
+// lackOfEffect says why a cell's agreement with the anchor would prove nothing, if that is so.
+func lackOfEffect(request, anchor run.Request) string {
+	c := request.Cell
+	alwaysFuses := func(setting string) bool { return setting == "GOAMD64=v3" || setting == "GOAMD64=v4" }
+	switch {
+	case c.Name == cell.Repeat || anchor.Cell.Name == cell.Repeat:
+	case c.Variant != "": // its other runs differ from this one
+	case c.Name == cell.NoFMA && slices.ContainsFunc(request.Scenario.BuildEnv, alwaysFuses):
+		return "a binary for GOAMD64=v3 or above cannot turn FMA off"
+	case request.Repeats(anchor):
+		return "its binary and settings are those of " + anchor.Cell.Name
+	}
+	return ""
 }
 
 func (r runner) run(ctx context.Context, request run.Request) (run.Outcome, error) {

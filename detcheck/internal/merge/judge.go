@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sametick/sametick/detcheck/internal/cell"
@@ -32,7 +33,7 @@ func hasStream(o run.Outcome) bool {
 func (s *Side) describe() {
 	o := s.Outcome
 	s.Row.Host, s.Row.Ticks, s.Row.ByLine = s.Host.String(), o.Trace.Length, o.Trace.ByLine
-	s.Row.Reason, s.Row.Detail = o.Reason, o.Detail
+	s.Row.Reason, s.Row.Detail, s.Row.SkippedTests = o.Reason, o.Detail, o.SkippedTests
 }
 
 // JudgeReference sets the status of the reference itself.
@@ -57,7 +58,7 @@ func (s *Side) Judge(reference run.Outcome) error {
 	case o.Ending == run.Unsupported || o.Ending == run.Dropped:
 		row.Status = result.Skipped
 		return nil
-	case o.Ending == run.Failed:
+	case o.Ending == run.Failed || o.Ending == run.Silent && o.SkippedTests != nil:
 		row.Status = result.Error
 		return nil
 	case !hasStream(reference):
@@ -92,6 +93,9 @@ func (s *Side) Judge(reference run.Outcome) error {
 	row.Status = result.Diverged
 	if d != nil {
 		row.FirstDivergentTick = &d.Tick
+	}
+	if o.Ending == run.Finished && row.Name != Baseline && !slices.Equal(o.SkippedTests, reference.SkippedTests) {
+		row.Reason = "it skipped other tests than the reference did"
 	}
 	if s.Variant != "" {
 		row.Reason = strings.TrimSpace(row.Reason + " under " + s.Variant)

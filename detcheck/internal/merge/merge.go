@@ -67,10 +67,15 @@ func Merge(p *plan.Plan, folders []*folder.Folder, requireAll bool) (*result.Res
 }
 
 func judgeAll(sides []Side) error {
-	sides[0].JudgeReference()
-	for i := range sides[1:] {
-		if err := sides[i+1].Judge(sides[0].Outcome); err != nil {
+	reference := &sides[0]
+	reference.JudgeReference()
+	for i := 1; i < len(sides); i++ {
+		side := &sides[i]
+		if err := side.Judge(reference.Outcome); err != nil {
 			return err
+		}
+		if side.Row.Status == result.Same && side.Row.Name != Baseline && side.Outcome.Trace.IgnoredSum != reference.Outcome.Trace.IgnoredSum {
+			reference.Row.IgnoredLinesDiffer = true
 		}
 	}
 	return nil

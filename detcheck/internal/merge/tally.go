@@ -106,6 +106,7 @@ func (l *lane) add(row result.Cell) {
 		last := &l.rows[n-1]
 		last.MoreSeeds++
 		last.IgnoredLines = max(last.IgnoredLines, row.IgnoredLines)
+		last.IgnoredLinesDiffer = last.IgnoredLinesDiffer || row.IgnoredLinesDiffer
 		if last.Ticks != row.Ticks {
 			last.Ticks = 0
 		}

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -9,16 +10,18 @@ import (
 	"os"
 	"os/exec"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/sametick/sametick/detcheck/internal/proc"
+	"github.com/sametick/sametick/detcheck/internal/scenario"
 )
 
 // Source identifies the code that a plan or a result is for.
 type Source struct {
 	// Commit is empty outside a git checkout.
 	Commit string `json:"commit,omitempty"`
-	// Digest covers the Go files, so that it also tells apart two edits of one commit.
+	// Digest covers the source files, so that it also tells apart two edits of one commit.
 	Digest string `json:"sha256,omitempty"`
 }
 
@@ -29,14 +32,18 @@ func (s Source) Matches(other Source) bool {
 
 func (s Source) String() string {
 	if s.Commit == "" {
-		return fmt.Sprintf("Go files %.12s", s.Digest)
+		return fmt.Sprintf("sources %.12s", s.Digest)
 	}
-	return fmt.Sprintf("commit %.12s with Go files %.12s", s.Commit, s.Digest)
+	return fmt.Sprintf("commit %.12s with sources %.12s", s.Commit, s.Digest)
 }
 
-// ReadSource identifies the code under root.
+// compiled holds the extensions of the files that the go command builds from.
+var compiled = []string{".go", ".s", ".c", ".h", ".cc", ".cpp", ".pgo"}
+
+// ReadSource identifies the code of the module that holds root or, outside one, the code under root.
 func ReadSource(ctx context.Context, root string) (Source, error) {
 	var source Source
+	root = cmp.Or(scenario.ModuleRoot(root), root)
 	if commit, _, err := proc.Output(ctx, exec.Command("git", "-C", root, "rev-parse", "HEAD")); err == nil {
 		source.Commit = string(bytes.TrimSpace(commit))
 	}
@@ -48,7 +55,7 @@ func ReadSource(ctx context.Context, root string) (Source, error) {
 			return err
 		case entry.IsDir() && name != "." && (base[0] == '.' || base[0] == '_' || strings.Contains(base, "@")):
 			return fs.SkipDir // what the go command ignores, and a module cache
-		case !entry.Type().IsRegular() || path.Ext(base) != ".go" && base != "go.mod":
+		case !entry.Type().IsRegular() || !slices.Contains(compiled, path.Ext(base)) && base != "go.mod":
 			return nil
 		}
 		data, err := fs.ReadFile(files, name)

@@ -52,15 +52,14 @@ func (l lane) Brief() string {
 	if c.FirstDivergentTick != nil {
 		return fmt.Sprintf("%s %d", c.Unit(), *c.FirstDivergentTick)
 	}
-	c.Reason = ""
-	return outcome(c)
+	return outcome(result.Cell{Status: c.Status, Reference: c.Reference})
 }
 
 // Remarks returns the cells that have a reason to give, one for each lane.
 func (s *scenario) Remarks() []result.Cell {
 	var cells []result.Cell
 	for _, l := range s.Lanes {
-		if c := l.Worst(); c.Reason != "" || c.Detail != "" {
+		if c := l.Worst(); c.Reason != "" || c.Detail != "" || c.Unchecked() != "" {
 			cells = append(cells, c)
 		}
 	}

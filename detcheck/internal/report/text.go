@@ -69,7 +69,7 @@ func outcome(c result.Cell) string {
 	} else if c.Reference && c.Status == result.Same {
 		status = "reference"
 	}
-	return words(": ", status, c.Reason)
+	return words(": ", status, cmp.Or(c.Reason, c.Unchecked()))
 }
 
 func causeTitle(c result.Cause) string {

@@ -3,7 +3,10 @@
 // Much of its text comes from the program under test, so a report must treat every string as text.
 package result
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Version is the version of the JSON form.
 const Version = 1
@@ -65,6 +68,10 @@ type Cell struct {
 	ByLine bool `json:"by_line,omitempty"`
 	// IgnoredLines counts the reference's output lines that are not part of its stream.
 	IgnoredLines uint64 `json:"ignored_lines,omitempty"`
+	// IgnoredLinesDiffer says that a cell with the same stream printed other such lines.
+	IgnoredLinesDiffer bool `json:"ignored_lines_differ,omitempty"`
+	// SkippedTests names the tests that skipped themselves, and so checked nothing.
+	SkippedTests []string `json:"skipped_tests,omitempty"`
 	// Reason is one line on why the cell was skipped, failed, crashed or raced.
 	Reason string `json:"reason,omitempty"`
 	// Detail is the text behind Reason: stderr, the compiler's output, a race report or an import chain.
@@ -92,6 +99,26 @@ func (c Cell) Seeds() string {
 		return fmt.Sprintf("seed %d", *c.Seed)
 	}
 	return fmt.Sprintf("seeds %d..%d", *c.Seed, *c.Seed+c.MoreSeeds)
+}
+
+// Unchecked says what the reference's stream leaves out, or nothing.
+func (c Cell) Unchecked() string {
+	switch {
+	case !c.Reference:
+		return ""
+	case c.SkippedTests != nil:
+		return "without the skipped " + strings.Join(c.SkippedTests, ", ")
+	case c.IgnoredLines == 0:
+		return ""
+	}
+	lines, differ := "1 other line", "it differs"
+	if c.IgnoredLines > 1 {
+		lines, differ = fmt.Sprint(c.IgnoredLines, " other lines"), "they differ"
+	}
+	if c.IgnoredLinesDiffer {
+		return fmt.Sprintf("%s ignored (%s between cells)", lines, differ)
+	}
+	return lines + " ignored"
 }
 
 // Unit is what the cell's stream counts: "tick" or "line".

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,13 +18,35 @@ var varied = []string{
 	"GOMAXPROCS", "GOGC", "GODEBUG", "GORACE", "TZ", "LANG", "LANGUAGE", "LC_ALL", protocol.OutVariable, protocol.DumpVariable,
 }
 
-func (r Request) environment(inherited, args []string) ([]string, error) {
-	inherited = slices.DeleteFunc(inherited, func(setting string) bool {
+func withoutVaried(inherited []string) []string {
+	return slices.DeleteFunc(inherited, func(setting string) bool {
 		key, _, _ := strings.Cut(setting, "=")
 		return slices.Contains(varied, key)
 	})
+}
 
-	own := slices.Concat([]string{"TZ=UTC", "LANG=C.UTF-8"}, r.Scenario.Env, r.Cell.Env)
+func (r Request) ownEnvironment() []string {
+	return slices.Concat([]string{"TZ=UTC", "LANG=C.UTF-8"}, r.Scenario.Env, r.Cell.Env)
+}
+
+// Repeats reports whether r would run the very binary of other under the very same conditions.
+func (r Request) Repeats(other Request) bool {
+	return r.Binary.Digest == other.Binary.Digest && r.Cell.Zone == other.Cell.Zone &&
+		slices.Equal(r.Cell.Runner, other.Cell.Runner) && maps.Equal(r.settings(), other.settings())
+}
+
+func (r Request) settings() map[string]string {
+	settings := map[string]string{}
+	for _, setting := range accumulate(append(withoutVaried(os.Environ()), r.ownEnvironment()...), "GODEBUG", ",") {
+		key, value, _ := strings.Cut(setting, "=")
+		settings[key] = value
+	}
+	return settings
+}
+
+func (r Request) environment(inherited, args []string) ([]string, error) {
+	inherited = withoutVaried(inherited)
+	own := r.ownEnvironment()
 	if r.Cell.Zone != "" {
 		zone := filepath.Join(r.Folder, "zone")
 		if err := os.WriteFile(zone, zoneFile(r.Cell.Zone), 0o666); err != nil {
@@ -54,7 +77,7 @@ func accumulate(env []string, key, separator string) []string {
 			values = append(values, value)
 		}
 	}
-	if len(values) < 2 {
+	if values = slices.Compact(values); len(values) < 2 {
 		return env
 	}
 	return append(env, key+"="+strings.Join(values, separator))

@@ -6,12 +6,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/sametick/sametick/detcheck/internal/trace"
 	"github.com/sametick/sametick/detcheck/internal/wasi"
 	"github.com/sametick/sametick/internal/protocol"
+	"github.com/sametick/sametick/internal/stream"
 )
 
 // judge reads the files of a run whose process ended with exit.
@@ -23,6 +25,9 @@ func (r Request) judge(exit error) Outcome {
 		exit = flood
 	} else {
 		o.Trace, o.Probed, unreadable = r.readTrace()
+	}
+	if r.Scenario.Test {
+		o.SkippedTests = skippedTests(r.Stdout())
 	}
 	_, stopped := errors.AsType[limitError](exit)
 	status, exited := errors.AsType[*exec.ExitError](exit)
@@ -43,9 +48,13 @@ func (r Request) judge(exit error) Outcome {
 		o.Ending, o.Reason = Failed, "could not start: "+exit.Error()
 	case unreadable != nil:
 		o.Ending, o.Reason = Failed, unreadable.Error()
+	case o.Probed && o.Trace.Ignored > 0:
+		o.Ending, o.Reason = Failed, fmt.Sprintf(`line %d of the stream in %s is not "<tick> <hash>"`, o.Trace.FirstIgnored+1, protocol.OutVariable)
 	case r.Scenario.Test && o.Trace.Length == 0:
 		o.Ending, o.Reason = Silent, "no test called the probe"
-		if strings.Contains(Excerpt(r.Stderr()), "no tests to run") {
+		if o.SkippedTests != nil {
+			o.Reason += "; skipped: " + strings.Join(o.SkippedTests, ", ")
+		} else if strings.Contains(Excerpt(r.Stderr()), "no tests to run") {
 			o.Reason = fmt.Sprintf("no test matches %q", r.Scenario.Run)
 		}
 	case o.Trace.Length == 0:
@@ -84,6 +93,24 @@ func (r Request) readTrace() (t trace.Trace, probed bool, err error) {
 		err = fmt.Errorf("stdout: %w", err)
 	}
 	return t, false, err
+}
+
+// skippedTests reads the output of -test.v, and returns the first few names in order.
+func skippedTests(stdout string) (names []string) {
+	const maxNames = 100
+	file, err := os.Open(stdout)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	for lines := stream.NewScanner(file); len(names) < maxNames && lines.Scan(); {
+		if _, rest, skipped := strings.Cut(lines.Text(), "--- SKIP: "); skipped {
+			name, _, _ := strings.Cut(rest, " ")
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 const raceLog = "race"

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"time"
 )
@@ -55,4 +57,17 @@ func (r Request) checkOutput() error {
 		return limitError(fmt.Sprintf("flooded its %s: more than %d MiB", culprit, limit>>20))
 	}
 	return nil
+}
+
+// checkRoom fails if the program's output could not have grown. Few programs check
+// their writes, so a full disk would otherwise pass for a stream that ends there.
+func checkRoom(output *os.File) error {
+	size, err := output.Seek(0, io.SeekEnd)
+	if err == nil {
+		_, err = output.WriteString("\n")
+	}
+	if err != nil {
+		return fmt.Errorf("no room for the program's output: %w", err)
+	}
+	return output.Truncate(size)
 }

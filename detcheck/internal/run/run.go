@@ -84,6 +84,8 @@ type Outcome struct {
 	Trace trace.Trace `json:"stream,omitzero"`
 	// Probed says that the stream came through the protocol, so the program can dump its state.
 	Probed bool `json:"probed,omitempty"`
+	// SkippedTests names the first few tests that skipped themselves.
+	SkippedTests []string `json:"skipped_tests,omitempty"`
 	// Reason is one line on an Ending other than Finished.
 	// Detail is then the race report, or the two ends of stderr.
 	Reason string `json:"reason,omitempty"`
@@ -128,6 +130,9 @@ func Run(ctx context.Context, r Request) (Outcome, error) {
 	if ctx.Err() != nil {
 		return Outcome{}, context.Cause(ctx)
 	}
+	if err := checkRoom(stdout); err != nil {
+		return Outcome{}, err
+	}
 	return r.judge(exit), nil
 }
 
@@ -141,7 +146,7 @@ func (r Request) command() (*exec.Cmd, error) {
 	}
 	args := slices.Concat(runner, []string{r.Binary.Path})
 	if r.Scenario.Test {
-		args = append(args, "-test.paniconexit0", "-test.run="+r.Scenario.Run)
+		args = append(args, "-test.paniconexit0", "-test.v", "-test.run="+r.Scenario.Run)
 	}
 	args = append(args, r.Scenario.Args...)
 

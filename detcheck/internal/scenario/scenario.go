@@ -56,15 +56,16 @@ func (s Scenario) Locate() (dir, pkg string) {
 		return s.Root, s.Package
 	}
 	path := s.Path(s.Package)
-	module := moduleRoot(path)
+	module := ModuleRoot(path)
 	relative, err := filepath.Rel(module, path)
-	if err != nil || module == "" || module == moduleRoot(s.Root) {
+	if err != nil || module == "" || module == ModuleRoot(s.Root) {
 		return s.Root, s.Package
 	}
 	return module, "./" + filepath.ToSlash(relative)
 }
 
-func moduleRoot(dir string) string {
+// ModuleRoot returns the nearest folder at or above dir that has a go.mod, or nothing.
+func ModuleRoot(dir string) string {
 	for {
 		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
 			return dir

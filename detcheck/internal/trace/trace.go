@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"hash/crc32"
 	"io"
 	"os"
 	"strings"
@@ -25,19 +26,31 @@ type Trace struct {
 	// Ignored counts the lines of output that are not in the trace, and FirstIgnored numbers the first.
 	Ignored      uint64 `json:"ignored,omitempty"`
 	FirstIgnored uint64 `json:"-"`
+	// IgnoredSum is their checksum, which shows whether two runs printed the same ones.
+	IgnoredSum uint32 `json:"ignored_crc32,omitempty"`
 }
 
 // FromOutput writes to path the "<tick> <hash>" lines of output or, if it has none, all its lines.
 func FromOutput(output io.ReadSeeker, path string) (Trace, error) {
-	hashed := false
-	for lines := stream.NewScanner(output); !hashed && lines.Scan(); {
-		entry, ok := parse(lines.Text())
-		hashed = ok && looksLikeHash(entry.Hash)
-	}
+	byLine := !hasTicks(output)
 	if _, err := output.Seek(0, io.SeekStart); err != nil {
 		return Trace{}, err
 	}
-	return write(output, Trace{Path: path, ByLine: !hashed})
+	return write(output, Trace{Path: path, ByLine: byLine})
+}
+
+// hasTicks takes short hashes only where they would hide nothing, so that
+// a stray line such as "3 5" cannot silence all of a program's other output.
+func hasTicks(output io.Reader) bool {
+	var ticks, others bool
+	for lines := stream.NewScanner(output); lines.Scan(); {
+		entry, ok := parse(lines.Text())
+		if ok && looksLikeHash(entry.Hash) {
+			return true
+		}
+		ticks, others = ticks || ok, others || !ok
+	}
+	return ticks && !others
 }
 
 // FromHashes writes to path the "<tick> <hash>" lines of a stream.
@@ -45,9 +58,9 @@ func FromHashes(hashes io.Reader, path string) (Trace, error) {
 	return write(hashes, Trace{Path: path})
 }
 
-// looksLikeHash keeps a stray line such as "3 5" from hiding all of a program's other output.
 func looksLikeHash(hash string) bool {
-	return len(hash) >= 16 || len(hash) >= 8 && (hash[0] == '0' || strings.ContainsAny(hash, "abcdef"))
+	digits := hash[strings.LastIndexAny(hash, ":x-")+1:]
+	return len(digits) >= 16 || len(digits) >= 8 && (digits[0] == '0' || strings.ContainsAny(digits, "abcdef"))
 }
 
 // parse also takes padding and a signed hash. Otherwise only some lines
@@ -66,6 +79,13 @@ func parse(line string) (stream.Entry, bool) {
 	return entry, ok
 }
 
+func (t *Trace) ignore(number uint64, line string) {
+	if t.Ignored++; t.Ignored == 1 {
+		t.FirstIgnored = number
+	}
+	t.IgnoredSum = crc32.Update(t.IgnoredSum, crc32.IEEETable, []byte(line+"\n"))
+}
+
 func write(from io.Reader, t Trace) (Trace, error) {
 	file, err := os.Create(t.Path)
 	if err != nil {
@@ -80,9 +100,7 @@ func write(from io.Reader, t Trace) (Trace, error) {
 			entry, ok := parse(line)
 			if !ok {
 				if strings.TrimSpace(line) != "" {
-					if t.Ignored++; t.Ignored == 1 {
-						t.FirstIgnored = lines.Line()
-					}
+					t.ignore(lines.Line(), line)
 				}
 				continue
 			}

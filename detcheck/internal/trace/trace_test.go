@@ -37,6 +37,8 @@ func TestCompare(t *testing.T) {
 		{"signed hashes", "0" + h + "1 -1a\n", "0" + h + "1 -1b\n", "1"},
 		{"two numbers are not a hash", "3 5\ntotal 1\n", "3 5\ntotal 2\n", "2"},
 		{"nor is a large amount", "3 10000000\ntotal 1\n", "3 10000000\ntotal 2\n", "2"},
+		{"nor a short number behind a long name", "3 alice:100\ntotal 1\n", "3 alice:100\ntotal 2\n", "2"},
+		{"short hashes with nothing else are ticks", "40 7\n41 8\n", "40 7\n41 9\n", "41"},
 		{"case counts in plain lines", "a\n", "A\n", "1"},
 		{"so do blank lines and spaces", "a\n\nb\n", "a\n \nb\n", "2"},
 		{"hashes on one side only", "0" + h, "no hashes\n", "0"},
