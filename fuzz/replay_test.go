@@ -9,6 +9,7 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/sametick/sametick/internal/command"
 	"github.com/sametick/sametick/replay"
 )
 
@@ -31,8 +32,8 @@ func FuzzParseReplayRepaired(f *testing.F) {
 }
 
 // checkLog checks that the two readers agree, in memory bounded by the input, and
-// that whatever parses encodes to the same bytes. It returns nil for a refused log.
-func checkLog(t *testing.T, data []byte) *replay.Log {
+// that whatever parses, a log or the commands of a frame, encodes to the same bytes.
+func checkLog(t *testing.T, data []byte) {
 	var log *replay.Log
 	var parseErr error
 	allocatesAtMost(t, 4*len(data)+64<<10, func() { log, parseErr = replay.Parse(data) })
@@ -54,10 +55,15 @@ func checkLog(t *testing.T, data []byte) *replay.Log {
 		t.Fatalf("Parse says %v, Reader says %v", parseErr, streamErr)
 	}
 	if parseErr != nil {
-		return nil
+		return
 	}
 	if again, err := log.Encode(); err != nil || !bytes.Equal(again, data) {
 		t.Fatalf("parsed %x, encoded %x (%v)", data, again, err)
 	}
-	return log
+	for _, frame := range log.Frames {
+		entries, err := new(command.Parser).AppendEntries(nil, frame)
+		if again := command.AppendFrame(nil, entries); err == nil && !bytes.Equal(again, frame) {
+			t.Fatalf("parsed the frame %x, encoded %x", frame, again)
+		}
+	}
 }

@@ -75,7 +75,7 @@ func CompareDumps(folderA, folderB string, limit int) (*Divergence, error) {
 		} else if err := errors.Join(errA, errB); err != nil {
 			return nil, err
 		}
-		if a.Mark != b.Mark {
+		if a.Tick != b.Tick || a.Label != b.Label { // not Index: one run may have started from a snapshot
 			return nil, fmt.Errorf("the runs are out of step: one is at tick %d %q, the other at tick %d %q", a.Tick, a.Label, b.Tick, b.Label)
 		}
 		if found := dump.Diff(slices.Values(a.Records), slices.Values(b.Records), limit); found.Total > 0 {

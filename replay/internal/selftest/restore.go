@@ -55,7 +55,7 @@ func (t *tester) restore() error {
 	if found, _ := protocol.CompareDumps(whole, resumed, shownItems); found != nil {
 		report = (&lockstep.Divergence{Tick: found.Tick, System: found.Label, Differences: found.Differences}).Describe("first", "restored")
 	}
-	return finding(fmt.Sprintf("%sThe snapshot of tick %d lacks something that the game reads: a package variable, a closure's variable, or stale derived state.",
+	return finding(fmt.Sprintf("%sThe snapshot of tick %d lacks something that the game reads: a package variable, a closure's variable, or state that is not authoritative.",
 		report, t.Ticks/2))
 }
 

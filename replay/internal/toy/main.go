@@ -113,7 +113,11 @@ func (t *toy) playBots() error {
 		if random.Range(0, 62) == 0 {
 			return t.boost.Submit(stamp, boost{})
 		}
-		return t.hit.Submit(stamp, hit{uint8(random.Range(0, units)), random.SignedRange(3, 10)})
+		h := hit{uint8(random.Range(0, units)), random.SignedRange(3, 10)}
+		if t.fault == "harder" && tick == 3 {
+			h.Power++
+		}
+		return t.hit.Submit(stamp, h)
 	}
 	return errors.Join(play("blue"), play("red"))
 }
