@@ -1,0 +1,122 @@
+package chores
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// Platforms are those that a release is built for.
+const Platforms = "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64"
+
+// A member is a file of an archive.
+type member struct {
+	name    string
+	mode    fs.FileMode
+	content []byte
+}
+
+// archiveTime is fixed, so that one commit always gives the same archives. Zip knows no earlier date.
+var archiveTime = time.Date(1980, time.January, 1, 0, 0, 0, 0, time.UTC)
+
+// Dist writes to folder an archive of the commands for each of the comma-separated platforms, and their checksums.
+func Dist(ctx context.Context, folder, platforms string) error {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	var checksums bytes.Buffer
+	for platform := range strings.SplitSeq(platforms, ",") {
+		goos, goarch, ok := strings.Cut(platform, "/")
+		if !ok {
+			return fmt.Errorf("platform %q is not of the form linux/amd64", platform)
+		}
+		members, err := release(ctx, goos, goarch)
+		if err != nil {
+			return fmt.Errorf("%s: %w", platform, err)
+		}
+		write, extension := writeTarGz, "tar.gz"
+		if goos == "windows" {
+			write, extension = writeZip, "zip"
+		}
+		var archive bytes.Buffer
+		if err := write(&archive, members); err != nil {
+			return err
+		}
+		name := fmt.Sprintf("sametick_%s_%s.%s", goos, goarch, extension)
+		if err := os.WriteFile(filepath.Join(folder, name), archive.Bytes(), 0o666); err != nil {
+			return err
+		}
+		fmt.Fprintf(&checksums, "%x  %s\n", sha256.Sum256(archive.Bytes()), name)
+		fmt.Println(filepath.Join(folder, name))
+	}
+	return os.WriteFile(filepath.Join(folder, "checksums.txt"), checksums.Bytes(), 0o666)
+}
+
+// release builds the commands for one platform, and returns them with the README and the licence.
+func release(ctx context.Context, goos, goarch string) ([]member, error) {
+	built, err := os.MkdirTemp("", "sametick-dist-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(built)
+	cmd := goCommand(ctx, "build", "-trimpath", "-ldflags=-s -w", "-o", built, "./cmd/...")
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+goarch)
+	if err := cmd.Run(); err != nil {
+		return nil, err
+	}
+
+	var members []member
+	add := func(path string, mode fs.FileMode) error {
+		content, err := os.ReadFile(path)
+		members = append(members, member{filepath.Base(path), mode, content})
+		return err
+	}
+	commands, err := os.ReadDir(built)
+	for _, command := range commands {
+		err = errors.Join(err, add(filepath.Join(built, command.Name()), 0o755))
+	}
+	err = errors.Join(err, add("README.md", 0o644), add("LICENSE", 0o644))
+	return members, err
+}
+
+func writeTarGz(out io.Writer, members []member) error {
+	compressed := gzip.NewWriter(out)
+	archive := tar.NewWriter(compressed)
+	for _, m := range members {
+		header := &tar.Header{Name: m.name, Mode: int64(m.mode), Size: int64(len(m.content)), ModTime: archiveTime}
+		if err := archive.WriteHeader(header); err != nil {
+			return err
+		}
+		if _, err := archive.Write(m.content); err != nil {
+			return err
+		}
+	}
+	return errors.Join(archive.Close(), compressed.Close())
+}
+
+func writeZip(out io.Writer, members []member) error {
+	archive := zip.NewWriter(out)
+	for _, m := range members {
+		header := &zip.FileHeader{Name: m.name, Method: zip.Deflate, Modified: archiveTime}
+		header.SetMode(m.mode)
+		file, err := archive.CreateHeader(header)
+		if err != nil {
+			return err
+		}
+		if _, err := file.Write(m.content); err != nil {
+			return err
+		}
+	}
+	return archive.Close()
+}

@@ -1,0 +1,112 @@
+//go:build mage
+
+// Sametick's build targets. "go tool mage -h TARGET" shows a target's flags.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/magefile/mage/sh"
+
+	"github.com/sametick/sametick/internal/chores"
+)
+
+// Detcheck proves the examples bit-identical across builds.
+func Detcheck(
+	cells *string, // cells and presets in place of the default, such as full,go1.27.3
+	scenario *string, // only these scenarios of detcheck.yaml
+	requireAll *bool, // fail if a cell is skipped
+) error {
+	return runOwn("detcheck", flag("cells", cells), flag("scenario", scenario), flag("require-all", requireAll))
+}
+
+// Build writes every variant of the examples to build/variants.
+func Build(
+	cells *string, // cells and presets in place of the default
+) error {
+	return runOwn("detcheck", "build", "--out", filepath.Join("build", "variants"), flag("cells", cells))
+}
+
+// Baselines rewrites the examples' hash streams, if every cell agrees on them.
+func Baselines() error {
+	return runOwn("detcheck", "--update")
+}
+
+// Test runs the tests.
+func Test() error {
+	return sh.RunV("go", "test", "./...")
+}
+
+// Lint runs golangci-lint, actionlint and detlint.
+func Lint() error {
+	return errors.Join(
+		sh.RunV("go", "tool", "-modfile=tools/lint.mod", "golangci-lint", "run"),
+		sh.RunV("go", "tool", "-modfile=tools/actionlint.mod", "actionlint"),
+		runOwn("detlint", "-floats=ban", "-maps=ban", "./engine/...", "./examples/skirmish/..."),
+		runOwn("detlint", "./examples/..."),
+	)
+}
+
+// Fuzz runs each fuzz target for three minutes.
+func Fuzz(
+	ctx context.Context,
+	time *string, // how long instead, such as 10m, or how many executions, such as 1000x
+) error {
+	return chores.Fuzz(ctx, or(time, "3m"))
+}
+
+// Bench measures each speed target beside its baseline.
+func Bench(
+	ctx context.Context,
+	only *string, // a regexp that selects targets
+	rounds *int, // how many rounds to take the median of (default 5)
+) error {
+	return chores.Bench(ctx, os.Stdout, or(only, ""), or(rounds, 5))
+}
+
+// Dist writes release archives and their checksums to dist.
+func Dist(
+	ctx context.Context,
+	platforms *string, // such as linux/amd64,darwin/arm64, in place of all
+) error {
+	return chores.Dist(ctx, "dist", or(platforms, chores.Platforms))
+}
+
+// CI runs everything that decides whether a change lands.
+func CI() error {
+	return sh.RunV("bash", ".ci/run")
+}
+
+// runOwn builds one of cmd/ and runs it, which keeps the exit code that "go run" would turn into 1.
+// It builds as detcheck does, so that the two share the compiled standard library.
+func runOwn(name string, args ...string) error {
+	binary := filepath.Join("build", "bin", name)
+	if runtime.GOOS == "windows" {
+		binary += ".exe"
+	}
+	if err := sh.RunWithV(map[string]string{"CGO_ENABLED": "0"}, "go", "build", "-trimpath", "-o", binary, "./cmd/"+name); err != nil {
+		return err
+	}
+	return sh.RunV(binary, slices.DeleteFunc(args, func(arg string) bool { return arg == "" })...)
+}
+
+// flag passes on one of a target's flags, and is empty if it was not given.
+func flag[T any](name string, value *T) string {
+	if value == nil {
+		return ""
+	}
+	return fmt.Sprintf("--%s=%v", name, *value)
+}
+
+func or[T any](value *T, otherwise T) T {
+	if value == nil {
+		return otherwise
+	}
+	return *value
+}
