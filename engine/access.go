@@ -101,6 +101,15 @@ func (s *stateInfo) use(m mode) {
 	}
 }
 
+// lend is use for an access that hands out pointers. What goes through them
+// cannot be refused, so the borrower's role is checked now.
+func (s *stateInfo) lend(m mode) {
+	if a := s.world.actor; m == writing && a != nil && a.role != Authoritative && s.role == Authoritative && !s.mixed {
+		s.world.mayDecide("write", s.label())
+	}
+	s.use(m)
+}
+
 func (s *stateInfo) checkDeclared(m mode) {
 	w := s.world
 	switch {

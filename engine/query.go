@@ -120,7 +120,7 @@ func (q *Query) begin() []*archetype {
 		w.merge(a)
 	}
 	for _, t := range q.list {
-		t.state.use(t.mode)
+		t.state.lend(t.mode)
 	}
 	if w.config.Validate {
 		w.watchColumns(q)

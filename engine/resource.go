@@ -13,6 +13,8 @@ type Resource[T any] struct {
 	stateInfo
 	value [1]T // an array, so that it can be sliced for the codec
 	codec *layout.Codec[T]
+	// reloaded is the version at which its slices were last put in memory of their own.
+	reloaded uint64
 }
 
 // resource is an authoritative Resource of any type.
@@ -22,7 +24,7 @@ type resource interface {
 	write(w *layout.Writer)
 	appendImage(dst []byte) []byte
 	takeImage(r *layout.Reader) []byte
-	reload(image []byte)
+	restore(image []byte)
 	pointer() any
 }
 
@@ -30,7 +32,8 @@ type resource interface {
 //
 // T may hold what a component may (see [NewComponent]), and also strings and
 // slices. Only their contents are state: a restore does not keep capacity,
-// memory shared between slices, or the difference between nil and empty.
+// memory shared between slices, or the difference between nil and empty. It also
+// reuses their memory, so copy a slice to keep it outside the world.
 func NewResource[T any](w *World, name string) *Resource[T] {
 	return NewResourceAs[T](w, name, Authoritative)
 }
@@ -68,7 +71,7 @@ func (r *Resource[T]) Get() *T {
 // Edit returns the value, for changing. Call it for each change instead of
 // keeping the pointer: that is how caches learn that they are out of date.
 func (r *Resource[T]) Edit() *T {
-	r.use(writing)
+	r.lend(writing)
 	return &r.value[0]
 }
 
@@ -80,19 +83,18 @@ func (r *Resource[T]) appendImage(dst []byte) []byte { return r.codec.Append(dst
 
 func (r *Resource[T]) takeImage(from *layout.Reader) []byte { return r.codec.Take(from, r.name, 1) }
 
-func (r *Resource[T]) reload(image []byte) { r.codec.Reload(r.value[:], image) }
-
-func (r *Resource[T]) pointer() any { return &r.value[0] }
-
-// restoreResources gives each resource its image. Caches of those that come out unchanged stay good.
-func (w *World) restoreResources(images [][]byte) {
-	// Compare all before reloading any, in case two share a slice.
-	for i, r := range w.resources {
-		if w.scratch = r.appendImage(w.scratch[:0]); !bytes.Equal(w.scratch, images[i]) {
-			r.info().version++
+// restore gives the resource an image. If that changes nothing, its caches stay good.
+// Equal contents are not enough for slices that the game has arranged: a cache may
+// point into them, and they may lie in memory that another resource is about to reuse.
+func (r *Resource[T]) restore(image []byte) {
+	if w := r.world; r.codec.Size > 0 || r.reloaded == r.version && r.version > 0 {
+		if w.scratch = r.appendImage(w.scratch[:0]); bytes.Equal(w.scratch, image) {
+			return
 		}
 	}
-	for i, r := range w.resources {
-		r.reload(images[i])
-	}
+	r.codec.Reload(r.value[:], image)
+	r.version++
+	r.reloaded = r.version
 }
+
+func (r *Resource[T]) pointer() any { return &r.value[0] }

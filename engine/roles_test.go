@@ -170,3 +170,92 @@ func TestRecords(t *testing.T) {
 	wantList(t, "the paths", paths, "tick", "resource Score.Red", "entity 12", "entity 12.Body.Velocity.X", "entity 12.Body.Velocity.Y",
 		"system move.generator", "free[0]", "unused slots")
 }
+
+// A cache may point into a resource's slices, whose memory a restore reuses.
+func TestCacheOfSubslicesSurvivesRollback(t *testing.T) {
+	var route *engine.Resource[[][]int32]
+	var leg *engine.Cache[[]int32]
+	w := newWorld(t, engine.Config{}, func(w *engine.World) {
+		route = engine.NewResource[[][]int32](w, "Route")
+		*route.Edit() = [][]int32{{1}, {2, 3, 4}}
+		leg = engine.NewCache(w, "Leg", func(leg *[]int32) { *leg = (*route.Get())[1] }, engine.Read(route))
+	})
+	var checkpoint engine.Checkpoint
+	rollBack := func(want ...int32) {
+		t.Helper()
+		for range 3 {
+			wantList(t, "the leg", *leg.Get(), want...)
+			check(t, w.Save(&checkpoint))
+			check(t, w.Restore(&checkpoint))
+		}
+	}
+	check(t, w.LoadSnapshot(snapshot(t, w)))
+	rollBack(2, 3, 4)
+	legs := *route.Edit()
+	legs[1] = legs[1][1:]
+	rollBack(3, 4)
+}
+
+// Without validation too: these would make the hash depend on what is not hashed.
+func TestOnlyAuthoritativeSystemsWriteAuthoritativeState(t *testing.T) {
+	for want, add := range map[string]func(w *engine.World, write func()){
+		"system draw: its role is presentation": func(w *engine.World, write func()) {
+			w.AddSystem(engine.System{Name: "draw", Role: engine.Presentation, Run: func(*engine.World) { write() }})
+		},
+		"cache Grid: its role is derived": func(w *engine.World, write func()) {
+			grid := engine.NewCache(w, "Grid", func(*int) { write() })
+			w.AddSystem(engine.System{Name: "plan", Uses: uses(engine.Read(grid)), Run: idle})
+		},
+	} {
+		w := newWorld(t, engine.Config{}, func(w *engine.World) {
+			score := engine.NewResource[int32](w, "Score")
+			add(w, func() { *score.Edit()++ })
+		})
+		wantError(t, w.Step(), engine.ErrInvalidArgument, want, "cannot write resource Score")
+
+		w = newWorld(t, engine.Config{}, func(w *engine.World) {
+			health := engine.NewComponent[int32](w, "Health")
+			all := engine.NewQuery(w, engine.Write(health))
+			add(w, func() { engine.Each(all, health, func(engine.Entity, *int32) {}) })
+		})
+		wantError(t, w.Step(), engine.ErrInvalidArgument, want, "cannot write component Health")
+	}
+}
+
+func TestSetupGeneratorIsNotForSystems(t *testing.T) {
+	w := newWorld(t, engine.Config{}, func(w *engine.World) {
+		random := w.Rand()
+		random.Uint64()
+		w.AddSystem(engine.System{Name: "gamble", Run: func(w *engine.World) {
+			if w.Tick() == 2 {
+				random.Uint64()
+			}
+		}})
+	})
+	step(t, w, 1)
+	wantError(t, w.Step(), engine.ErrInvalidArgument, "tick 2: system gamble", "generator of setup")
+}
+
+func TestScrambleReachesPrivateFieldsAndEntities(t *testing.T) {
+	type spot struct{ x int64 }
+	type aim struct{ Target engine.Entity }
+	var (
+		unnamed *engine.Resource[struct{ last int64 }]
+		pointed *engine.Resource[*spot]
+		listed  *engine.Resource[[]spot]
+		aimed   *engine.Resource[aim]
+		handle  *engine.Resource[struct{ World *engine.World }]
+	)
+	w := newWorld(t, engine.Config{}, func(w *engine.World) {
+		unnamed, aimed = engine.NewResourceAs[struct{ last int64 }](w, "Unnamed", engine.Derived), engine.NewResourceAs[aim](w, "Aim", engine.Derived)
+		pointed, listed = engine.NewResourceAs[*spot](w, "Pointed", engine.Derived), engine.NewResourceAs[[]spot](w, "Listed", engine.Derived)
+		handle = engine.NewResourceAs[struct{ World *engine.World }](w, "Handle", engine.Presentation)
+		*pointed.Edit(), *listed.Edit(), handle.Edit().World = new(spot), make([]spot, 2), w
+	})
+	for _, name := range tooling.Of(w).Unhashed() {
+		tooling.Of(w).Scramble(name, 1)
+	}
+	wantList(t, "what has changed",
+		[]bool{unnamed.Get().last != 0, (*pointed.Get()).x != 0, (*listed.Get())[0].x != 0, *aimed.Get() != aim{}, handle.Get().World != w},
+		true, true, true, true, false)
+}

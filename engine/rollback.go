@@ -75,7 +75,9 @@ func (w *World) Restore(c *Checkpoint) error {
 	w.untouched, w.free = c.untouched, append(w.free[:0], c.free...)
 	w.restoreTables(c.tables)
 	w.restoreOrder(c.firstMet)
-	w.restoreResources(c.resources)
+	for i, r := range w.resources {
+		r.restore(c.resources[i])
+	}
 	copy(w.generators, c.generators)
 	w.inbox.copyFrom(&c.input)
 	for i, e := range w.events {

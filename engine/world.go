@@ -35,10 +35,10 @@ type World struct {
 	inbox inbox
 
 	generators []rng.Generator // indexed like hashed; empty in a nondeterministic world
-	setupRand  rng.Generator
-	actor      *actor   // the running system or cache rebuild
-	deferred   []change // what open queries hold back
-	openQuery  int      // the nesting depth
+	setupRand  rng.Generator   // spentGenerator once setup ends
+	actor      *actor          // the running system or cache rebuild
+	deferred   []change        // what open queries hold back
+	openQuery  int             // the nesting depth
 	guardrails guardrails
 	watches    []watch
 
@@ -48,6 +48,10 @@ type World struct {
 	writer  layout.Writer
 	scratch []byte
 }
+
+// spentGenerator marks the generator of setup, which is neither hashed nor
+// saved, so that a draw through a pointer kept from then shows.
+var spentGenerator = rng.New(0)
 
 type stage uint8
 
@@ -89,7 +93,7 @@ func New(config Config, setup func(*World) error) (*World, error) {
 	if err = cmp.Or(w.err, err); err != nil {
 		return nil, err
 	}
-	w.stage = idle
+	w.stage, w.setupRand = idle, spentGenerator
 	w.invalidateCaches()
 	return w, nil
 }
@@ -102,7 +106,7 @@ func (w *World) Config() Config { return w.config }
 func (w *World) Tick() uint64 { return w.tick }
 
 // Rand returns the running system's own generator, which is hashed and saved.
-// During setup it returns the master stream of the seed.
+// During setup it returns the master stream of the seed, which ends with setup.
 func (w *World) Rand() *rng.Generator {
 	switch {
 	case w.actor == nil && w.stage == settingUp:

@@ -3,8 +3,10 @@ package scramble
 
 import (
 	"reflect"
+	"runtime/debug"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/sametick/sametick/engine/internal/layout"
 	"github.com/sametick/sametick/engine/rng"
@@ -17,7 +19,10 @@ import (
 type Scrambler struct {
 	noise  rng.Generator
 	copies map[reference]reflect.Value
-	home   map[string]bool // the packages whose private fields are the game's own
+	// home holds the packages of the types that were named to Scramble. They are the
+	// game's own, as is the whole main module.
+	home   map[string]bool
+	opened map[reflect.Type]bool // the answers of open
 }
 
 type reference struct {
@@ -28,7 +33,7 @@ type reference struct {
 
 // New returns a Scrambler whose noise depends on seed.
 func New(seed uint64) *Scrambler {
-	return &Scrambler{rng.New(seed), map[reference]reflect.Value{}, map[string]bool{}}
+	return &Scrambler{rng.New(seed), map[reference]reflect.Value{}, map[string]bool{}, map[reflect.Type]bool{}}
 }
 
 // Scramble overwrites the parts of *pointer that steps lead to; with no steps, all of it.
@@ -37,7 +42,10 @@ func (s *Scrambler) Scramble(pointer any, steps []int) {
 }
 
 func (s *Scrambler) follow(v reflect.Value, steps []int) {
-	s.home[v.Type().PkgPath()] = true
+	if path := v.Type().PkgPath(); !s.home[path] {
+		s.home[path] = true
+		clear(s.opened)
+	}
 	switch {
 	case len(steps) == 0:
 		s.scramble(v)
@@ -80,9 +88,8 @@ func (s *Scrambler) scrambleElements(v reflect.Value) {
 }
 
 func (s *Scrambler) scrambleFields(v reflect.Value) {
-	open := s.open(v.Type())
 	for i := range v.NumField() {
-		if field := v.Field(i); field.CanSet() || open {
+		if field := v.Field(i); field.CanSet() || s.open(v.Type()) {
 			s.scramble(settable(field))
 		}
 	}
@@ -133,28 +140,50 @@ func (s *Scrambler) replace(v reflect.Value, noise uint64) {
 
 // open reports whether all of a type may be overwritten.
 func (s *Scrambler) open(t reflect.Type) bool {
-	if t.Kind() != reflect.Struct {
-		return true
+	open, known := s.opened[t]
+	if !known {
+		open = t.Kind() != reflect.Struct || s.openStruct(t)
+		s.opened[t] = open
 	}
-	path := t.PkgPath()
-	if path == "sync" || strings.HasSuffix(path, "/sync") || path == "sync/atomic" {
+	return open
+}
+
+func (s *Scrambler) openStruct(t reflect.Type) bool {
+	switch path := t.PkgPath(); {
+	case path == enginePath:
+		return t.Name() == "Entity" // the rest are handles
+	case path == "sync" || strings.HasSuffix(path, "/sync") || path == "sync/atomic":
 		return false
 	}
 	for field := range t.Fields() {
-		if !field.IsExported() && !s.home[field.PkgPath] && !isEngine(field.PkgPath) {
+		// The types of the engine's leaves are plain numbers.
+		if path := field.PkgPath; !field.IsExported() && !s.home[path] && !within(path, enginePath) && !inMainModule(path) {
 			return false
 		}
 	}
 	return true
 }
 
-// isEngine reports whether a package is one of the engine's leaves, whose types are plain numbers.
-func isEngine(path string) bool {
-	engine := strings.TrimSuffix(reflect.TypeFor[rng.Generator]().PkgPath(), "rng")
-	return strings.HasPrefix(path, engine)
+var enginePath = strings.TrimSuffix(reflect.TypeFor[rng.Generator]().PkgPath(), "/rng")
+
+var mainModule = sync.OnceValue(func() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return ""
+	}
+	return info.Main.Path
+})
+
+func inMainModule(path string) bool {
+	return path == "main" || within(strings.TrimSuffix(path, "_test"), mainModule())
 }
+
+func within(path, root string) bool { return strings.HasPrefix(path+"/", root+"/") }
 
 // settable lifts reflect's ban on setting unexported fields.
 func settable(field reflect.Value) reflect.Value {
+	if field.CanSet() {
+		return field
+	}
 	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
 }
