@@ -103,7 +103,8 @@ type T interface {
 //	func TestDeterminism(t *testing.T) { game.SelfTest(t, Pong) }
 //
 // One check needs a fresh process, so it runs the test binary again up to this
-// call. Where no process can be started, the test is skipped after the other three.
+// call, which the test must reach without flags. Where no process can be started,
+// the test is skipped after the other three checks.
 func SelfTest(t T, g Game) {
 	t.Helper()
 	call := selfTestCalls.next(t)
@@ -126,17 +127,16 @@ func SelfTest(t T, g Game) {
 		}
 		return runSelf([]string{"-test.run=" + pattern}, append(env, rerunVariable+"="+string(job)))
 	})
-	var skipped []any
+	var impossible error
 	for result := range selftest.Run(subject) {
-		switch {
-		case result.Status == selftest.Failed, result.Status == selftest.Skipped && result.Check == "repeat":
+		if errors.Is(result.Reason, selftest.ErrNoProcess) {
+			impossible = result.Reason
+		} else if result.Status != selftest.Passed {
 			t.Error(result)
-		case result.Status == selftest.Skipped:
-			skipped = append(skipped, result, "\n")
 		}
 	}
-	if skipped != nil {
-		t.Skip(skipped...)
+	if impossible != nil {
+		t.Skip("the restore check did not run:", impossible)
 	}
 }
 

@@ -14,6 +14,9 @@ import (
 	"github.com/sametick/sametick/replay/internal/lockstep"
 )
 
+// ErrNoProcess is why the restore check is skipped under WebAssembly or an emulator.
+var ErrNoProcess = errors.New("cannot start a second process")
+
 // restore has a fresh process carry on from the snapshot. It reports as it would to detcheck.
 func (t *tester) restore() error {
 	scratch, err := os.MkdirTemp("", "selftest")
@@ -36,11 +39,14 @@ func (t *tester) restore() error {
 
 	folder, runErr := fresh("resumed", "", "--from", snapshot)
 	if _, ran := errors.AsType[*exec.ExitError](runErr); runErr != nil && !ran {
-		return fmt.Errorf("cannot start a second process: %w", runErr)
+		return fmt.Errorf("%w: %w", ErrNoProcess, runErr)
 	}
 	tick, differs, err := t.firstDifference(folder)
-	if err != nil || !differs {
-		return cmp.Or(runErr, err)
+	if !differs || err != nil {
+		if err = cmp.Or(runErr, err); err != nil {
+			return fmt.Errorf("the fresh process did not replay the game: %w", err)
+		}
+		return nil
 	}
 
 	report := fmt.Sprintf("tick %d:\n", tick)

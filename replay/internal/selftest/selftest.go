@@ -41,13 +41,14 @@ const (
 type Result struct {
 	Check  string
 	Status Status
-	Detail string
+	// Reason is nil for a check that passed.
+	Reason error
 }
 
 func (r Result) String() string {
 	text := fmt.Sprintf("%-9s %s", r.Check, r.Status)
-	if r.Detail != "" {
-		text += ": " + strings.TrimSpace(r.Detail)
+	if r.Reason != nil {
+		text += ": " + strings.TrimSpace(r.Reason.Error())
 	}
 	return text
 }
@@ -71,11 +72,11 @@ func Run(subject Subject) iter.Seq[Result] {
 			if i == 0 || t.repeats {
 				err = check.run()
 			}
-			result := Result{check.name, Passed, ""}
+			result := Result{check.name, Passed, err}
 			if _, found := errors.AsType[finding](err); found {
-				result = Result{check.name, Failed, err.Error()}
+				result.Status = Failed
 			} else if err != nil {
-				result = Result{check.name, Skipped, err.Error()}
+				result.Status = Skipped
 			}
 			if !yield(result) {
 				return
