@@ -15,59 +15,71 @@ const Whole = math.MaxUint64
 type Trial struct {
 	// Reach counts the lines on which the streams agree before they differ, or is Whole.
 	Reach uint64
-	// Usual says that each side gave the very stream that it gave before the search.
-	Usual bool
+	// Streams identifies what each side gave.
+	Streams [2]string
 }
 
 // A Target makes a trial with the given suspects pinned, and no others.
 type Target[S comparable] func(ctx context.Context, pinned []S) (Trial, error)
 
 const (
-	// runs is how often a run-to-run bug must show, and the least that it must then stay away.
-	runs = 5
+	// noisyRuns is how often a run-to-run bug must show, and the least that it must then stay away.
+	noisyRuns = 5
 	// exactRuns is the same for sides that repeat exactly.
-	exactRuns = 2
+	exactRuns = 3
 	// maxControls bounds the wait for a rare divergence.
-	maxControls = 40
+	maxControls = 60
 
 	// The chances of agreeing by luck that a step of the search, and a proof, may take.
 	stepDoubt  = 0.03
-	proofDoubt = 1e-4
+	proofDoubt = 1e-5
 )
 
-// A Search knows how a target behaves with only Held pinned, and judges trials by that.
+// A Search learns how a target behaves with only Held pinned, and judges trials by that.
 type Search[S comparable] struct {
 	Target Target[S]
 	// Held is pinned in every trial.
 	Held []S
+	// Noisy says that the sides are known not to repeat exactly.
+	Noisy bool
+	// Patience is how many trials Control makes for the divergence to show at all.
+	Patience int
 
 	// Trials were made as a control, and Diverged of them did.
 	Trials, Diverged int
-	// Exact says that both sides repeat exactly, so that Base is where they always part.
-	Exact bool
-	Base  uint64
+	first            Trial
 }
 
-// Start runs the control.
-func Start[S comparable](ctx context.Context, target Target[S], held []S) (*Search[S], error) {
-	s := &Search[S]{Target: target, Held: held, Exact: true}
-	for s.Diverged < runs && s.Trials < maxControls && (!s.Exact || s.Trials < exactRuns) {
-		trial, err := target(ctx, held)
+// Control finds out whether the sides diverge, how often, and whether they repeat exactly.
+func (s *Search[S]) Control(ctx context.Context) error {
+	for s.Trials < maxControls && !s.Reproduces() && (s.Diverged > 0 || s.Trials < max(1, s.Patience)) {
+		trial, err := s.Target(ctx, s.Held)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		s.Trials++
+		if s.Trials++; s.Trials == 1 {
+			s.first = trial
+		}
 		if trial.Reach != Whole {
 			s.Diverged++
 		}
-		s.Exact = s.Exact && trial.Usual && trial.Reach != Whole
-		s.Base = trial.Reach
+		s.Noisy = s.Noisy || trial != s.first
 	}
-	return s, nil
+	return nil
 }
 
 // Reproduces reports whether the control diverged often enough to search.
-func (s *Search[S]) Reproduces() bool { return s.Exact || s.Diverged >= runs }
+func (s *Search[S]) Reproduces() bool {
+	return s.Diverged >= noisyRuns || !s.Noisy && s.Diverged >= 2
+}
+
+// Base is the reach of the control.
+func (s *Search[S]) Base() uint64 {
+	if s.Noisy {
+		return 0
+	}
+	return s.first.Reach
+}
 
 // repeats returns how many trials must agree for luck to be less likely than doubt.
 func (s *Search[S]) repeats(doubt float64) int {
@@ -77,26 +89,29 @@ func (s *Search[S]) repeats(doubt float64) int {
 
 // ProofRuns returns the number of trials behind a proof.
 func (s *Search[S]) ProofRuns() int {
-	if s.Exact {
-		return exactRuns
+	if s.Noisy {
+		return max(noisyRuns, s.repeats(proofDoubt))
 	}
-	return max(runs, s.repeats(proofDoubt))
+	return exactRuns
 }
 
 // Reach returns how far the sides agree with these suspects pinned as well. Unless they
 // repeat exactly a later divergence means nothing, so it is then 0 or Whole.
 func (s *Search[S]) Reach(ctx context.Context, pinned []S) (uint64, error) {
-	if s.Exact {
-		return s.reach(ctx, pinned, 1)
+	switch {
+	case len(pinned) == 0:
+		return s.Base(), nil
+	case s.Noisy:
+		return s.reach(ctx, pinned, s.repeats(stepDoubt))
 	}
-	return s.reach(ctx, pinned, s.repeats(stepDoubt))
+	return s.reach(ctx, pinned, 1)
 }
 
 func (s *Search[S]) reach(ctx context.Context, pinned []S, trials int) (uint64, error) {
 	for range trials {
 		trial, err := s.Target(ctx, slices.Concat(s.Held, pinned))
 		switch {
-		case err != nil, trial.Reach != Whole && !s.Exact:
+		case err != nil, trial.Reach != Whole && s.Noisy:
 			return 0, err
 		case trial.Reach != Whole:
 			return trial.Reach, nil
@@ -105,65 +120,80 @@ func (s *Search[S]) reach(ctx context.Context, pinned []S, trials int) (uint64, 
 	return Whole, nil
 }
 
-// Prove reports whether the control diverges and these suspects, pinned, always end that.
+// Prove reports whether pinning the guilty always ends the divergence, and whether it comes
+// back without them: one that went away by itself proves nothing.
 func (s *Search[S]) Prove(ctx context.Context, guilty []S) (bool, error) {
 	if len(guilty) == 0 || !s.Reproduces() {
 		return false, nil
 	}
-	reach, err := s.reach(ctx, guilty, s.ProofRuns())
-	return reach == Whole, err
+	if reach, err := s.reach(ctx, guilty, s.ProofRuns()); reach != Whole {
+		return false, err
+	}
+	if !s.Noisy {
+		trial, err := s.Target(ctx, s.Held)
+		return err == nil && trial == s.first, err
+	}
+	reach, err := s.reach(ctx, nil, s.ProofRuns())
+	return err == nil && reach != Whole, err
+}
+
+// A Verdict is how far Minimize got.
+type Verdict[S comparable] struct {
+	// Guilty has first those that break the run first.
+	Guilty []S
+	// Enough says that pinning them reaches the goal, and that none of them can be left out.
+	Enough bool
+	// Open holds the next guilty one, if an error ended the search.
+	Open []S
 }
 
 // Minimize returns the guilty among suspects that, all pinned along with fixed, reach goal.
-// It prefers those early in the list, and returns first those that break the run first.
-// It stops after limit of them, or at an error; enough then says that they do not suffice.
-func (s *Search[S]) Minimize(ctx context.Context, fixed, suspects []S, goal uint64, limit int) (guilty []S, enough bool, err error) {
-	reach := func(pinned ...[]S) uint64 {
-		var r uint64
+// It prefers those early in the list. Before it looks for each after the first, it asks more.
+func (s *Search[S]) Minimize(ctx context.Context, fixed, suspects []S, goal uint64, more func(found int) bool) (Verdict[S], error) {
+	var err error
+	reach := func(pinned ...[]S) (r uint64) {
 		if err == nil {
 			r, err = s.Reach(ctx, slices.Concat(append(pinned, fixed)...))
 		}
 		return r
 	}
+	var guilty []S
 	suspects = slices.Clone(suspects)
-	for {
-		sofar := reach(guilty)
-		if sofar >= goal {
-			break
+	for sofar := reach(); sofar < goal; sofar = reach(guilty) {
+		if err != nil && guilty == nil {
+			return Verdict[S]{Open: suspects}, err
 		}
-		if err != nil || len(guilty) == limit || len(suspects) == 0 {
-			return guilty, false, err
+		if err != nil || len(suspects) == 0 || guilty != nil && !more(len(guilty)) {
+			return Verdict[S]{Guilty: guilty}, err
 		}
 		// The last of the shortest prefix that gets further is needed to get further.
 		low, high := 0, len(suspects)-1
 		for low < high {
-			if middle := (low + high) / 2; reach(guilty, suspects[:middle+1]) > sofar {
+			middle := (low + high) / 2
+			switch further := reach(guilty, suspects[:middle+1]) > sofar; {
+			case err != nil:
+				return Verdict[S]{Guilty: guilty, Open: suspects[low : high+1]}, err
+			case further:
 				high = middle
-			} else {
+			default:
 				low = middle + 1
 			}
-		}
-		if err != nil {
-			return guilty, false, err
 		}
 		guilty = append(guilty, suspects[low])
 		suspects = slices.Delete(suspects, low, low+1)
 	}
-	if len(guilty) < 2 {
-		return guilty, true, nil
-	}
 
 	// Harmless pins can depend on each other, as two uses of one random hash do, or move
 	// a divergence by chance. Then they look needed above, but not here.
-	for _, alone := range guilty[1:] {
-		if reach([]S{alone}) >= goal {
-			return []S{alone}, true, nil
+	for i := 1; i < len(guilty) && len(guilty) > 2; i++ {
+		if reach(guilty[i:i+1]) >= goal {
+			guilty = guilty[i : i+1]
 		}
 	}
-	for i := len(guilty) - 2; i >= 0 && len(guilty) > 2; i-- {
+	for i := len(guilty) - 1; i >= 0 && len(guilty) > 1; i-- {
 		if others := slices.Delete(slices.Clone(guilty), i, i+1); reach(others) >= goal {
-			guilty = others
+			guilty, i = others, len(others)
 		}
 	}
-	return guilty, err == nil, err
+	return Verdict[S]{Guilty: guilty, Enough: err == nil}, err
 }

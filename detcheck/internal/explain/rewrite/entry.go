@@ -5,19 +5,22 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"path/filepath"
 )
 
-// A Function is a function's declaration, with a site that reports its first call.
-type Function struct {
-	*Site
-	LastLine int
-	Text     string
+// A Declaration is a function, constant, variable or type at the top of a file.
+type Declaration struct {
+	// Name has a method's receiver before it.
+	Name           string
+	Line, LastLine int
+	Text           string
+	// Entry reports a function's first call. It has no hazard, and is nil if there is no body.
+	Entry *Site
+	// Assembly marks a function without a body.
+	Assembly bool
 }
 
-// Functions lists the functions of a Go file, which need not be part of any cell's build.
-// Their sites have no hazard.
-func (c *Catalog) Functions(path string) ([]Function, error) {
+// Declarations lists those of a Go file, which need not be part of any cell's build.
+func (c *Catalog) Declarations(path string) ([]Declaration, error) {
 	fset := token.NewFileSet()
 	syntax, err := parser.ParseFile(fset, path, nil, parser.SkipObjectResolution)
 	if err != nil {
@@ -26,22 +29,40 @@ func (c *Catalog) Functions(path string) ([]Function, error) {
 	if err := c.read(fset, syntax); err != nil {
 		return nil, err
 	}
-	f := c.files[path]
-	var functions []Function
-	for _, declaration := range syntax.Decls {
-		fn, ok := declaration.(*ast.FuncDecl)
-		if !ok || fn.Body == nil {
-			continue
-		}
-		start, body, end := fset.PositionFor(fn.Pos(), false), fset.Position(fn.Body.Lbrace).Offset+1, fset.PositionFor(fn.End(), false)
-		if c.entries[start] == nil {
-			site := &Site{ID: len(c.Sites), Name: fn.Name.Name, Position: start, Watched: true}
-			site.edits = map[*file][]edit{f: {{start: body, end: end.Offset, before: fmt.Sprintf("%s.Mark(%d);", alias, site.ID)}}}
-			c.entries[start], c.Sites = site, append(c.Sites, site)
-		}
-		functions = append(functions, Function{c.entries[start], end.Line, string(f.source[start.Offset:end.Offset])})
+	r := rewriter{catalog: c, fset: fset}
+	var all []Declaration
+	describe := func(name string, node ast.Node) Declaration {
+		return Declaration{Name: name, Line: r.position(node.Pos()).Line, LastLine: r.position(node.End()).Line, Text: r.text(node)}
 	}
-	return functions, nil
+	for node := range ast.Preorder(syntax) {
+		if len(all) > 0 && all[len(all)-1].Entry != nil && r.position(node.Pos()).Line <= all[len(all)-1].LastLine {
+			continue // it is local
+		}
+		switch n := node.(type) {
+		case *ast.ValueSpec:
+			all = append(all, describe(n.Names[0].Name, n))
+		case *ast.TypeSpec:
+			all = append(all, describe(n.Name.Name, n))
+		case *ast.FuncDecl:
+			d := describe(n.Name.Name, n)
+			if n.Recv != nil {
+				d.Name = r.text(n.Recv.List[0].Type) + "." + d.Name
+			}
+			if d.Assembly = n.Body == nil; !d.Assembly {
+				d.Entry = r.entry(n)
+			}
+			all = append(all, d)
+		}
+	}
+	return all, nil
 }
 
-func isGoFile(path string) bool { return filepath.Ext(path) == ".go" }
+func (r rewriter) entry(fn *ast.FuncDecl) *Site {
+	c, start := r.catalog, r.position(fn.Pos())
+	if c.entries[start] == nil {
+		site := &Site{ID: len(c.Sites), Name: fn.Name.Name, Position: start, Watched: true}
+		site.edits = map[*file][]edit{r.file(fn.Pos()): {r.span(fn.Body.Lbrace+1, fn.End(), fmt.Sprintf("%s.Mark(%d);", alias, site.ID), "")}}
+		c.entries[start], c.Sites = site, append(c.Sites, site)
+	}
+	return c.entries[start]
+}

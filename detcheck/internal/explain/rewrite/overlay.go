@@ -4,13 +4,11 @@ import (
 	"bytes"
 	"embed"
 	"fmt"
+	"go/build/constraint"
 	"io/fs"
-	"maps"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -48,50 +46,49 @@ func Files(sites []*Site, runtimePath string) map[string][]byte {
 	return files
 }
 
-var constraint = regexp.MustCompile(`(?m)^//(go:build| \+build) `)
+var constraintLine = regexp.MustCompile(`(?m)^//(go:build| \+build) .*`)
 
 // Unconstrained returns a Go file that builds on every platform.
 func Unconstrained(source []byte) []byte {
-	return constraint.ReplaceAll(bytes.TrimPrefix(source, []byte("\ufeff")), []byte("// "))
+	return constraintLine.ReplaceAll(bytes.TrimPrefix(source, []byte("\ufeff")), []byte("//"))
 }
 
-var compileError = regexp.MustCompile(`(?m)^(.+\.go):(\d+)(?::\d+)?: `)
+// Upgraded returns a file of an older module in the language of Go 1.21, which gives old
+// code the same meaning. It keeps the file's constraints and line numbers.
+func Upgraded(source []byte) []byte {
+	var condition constraint.Expr = &constraint.TagExpr{Tag: "go1.21"}
+	for _, line := range constraintLine.FindAll(source, -1) {
+		if own, err := constraint.Parse(string(bytes.TrimSpace(line))); err == nil {
+			condition = &constraint.AndExpr{X: condition, Y: own}
+		}
+	}
+	return fmt.Appendf(nil, "//go:build %s\n\n//line :1:1\n%s", condition, Unconstrained(source))
+}
 
-// Repair takes the compiler's complaints about rewritten files, and withdraws the edits most
+// Repair takes a line of a rewritten file that does not compile, and withdraws the edits most
 // likely to be at fault: those on the line, or else the nearest before it. A site without
 // its edits is only watched, or is gone. Repair reports whether it changed anything.
-func Repair(sites []*Site, output string) bool {
-	faulty := map[*Site][]*file{}
-	for _, match := range compileError.FindAllStringSubmatch(output, -1) {
-		line, _ := strconv.Atoi(match[2])
-		nearest, closest := map[*Site]*file{}, 0
-		for _, site := range sites {
-			for f, edits := range site.edits {
-				if filepath.Base(f.path) != filepath.Base(match[1]) {
+func Repair(sites []*Site, path string, line int) bool {
+	nearest, closest := map[*Site]*file{}, 0
+	for _, site := range sites {
+		for f, edits := range site.edits {
+			for _, e := range edits {
+				start := f.lines.PositionFor(f.lines.Pos(e.start), false).Line
+				if f.path != path || start > line || start < closest {
 					continue
 				}
-				for _, e := range edits {
-					start := f.lines.PositionFor(f.lines.Pos(e.start), false).Line
-					if start > closest && start <= line {
-						closest = start
-						clear(nearest)
-					}
-					if start == closest {
-						nearest[site] = f
-					}
+				if start > closest {
+					closest = start
+					clear(nearest)
 				}
+				nearest[site] = f
 			}
 		}
-		for site := range maps.Keys(nearest) {
-			faulty[site] = append(faulty[site], nearest[site])
-		}
 	}
-	for site, files := range faulty {
-		for _, f := range files {
-			site.edits[f] = site.fallback[f]
-		}
-		site.Watched = site.Watched || len(site.fallback[files[0]]) > 0
+	for site, f := range nearest {
+		site.edits[f] = site.fallback[f]
+		site.Watched = site.Watched || len(site.fallback[f]) > 0
 		site.fallback = nil
 	}
-	return len(faulty) > 0
+	return len(nearest) > 0
 }

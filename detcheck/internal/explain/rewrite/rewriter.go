@@ -77,6 +77,7 @@ func (r rewriter) pin(site *Site, found hazard.Site) []edit {
 		return r.function(site, "UTC", found)
 
 	case hazard.FloatToInt:
+		site.Word = hazard.IsWord(r.info.TypeOf(call))
 		return []edit{
 			r.span(call.Fun.Pos(), call.Fun.End(), alias+".Convert[", "]"),
 			r.span(call.Lparen+1, call.End(), fmt.Sprintf("%d, ", site.ID), ""),

@@ -21,12 +21,20 @@ type Site struct {
 	*hazard.Hazard
 	// Name is the subject of the hazard's Effect.
 	Name string
-	// Position is in the original file.
+	// Position is in the original file, where the construct ends on LastLine.
 	Position token.Position
+	LastLine int
 	// Common marks constructs that are everywhere and rarely guilty.
 	Common bool
 	// Watched says that the site has no pin, and only reports that it ran.
 	Watched bool
+	// Word marks a conversion to int or uint.
+	Word bool
+	// Tidied marks a site that looks harmless: a sort follows it, or it feeds a log line.
+	Tidied bool
+	// Communicates says that a goroutine's file passes results on through channels, locks or
+	// atomics, whose order matters even where there is no race.
+	Communicates bool
 
 	edits map[*file][]edit
 	// fallback watches the site, in case its edits do not compile.
@@ -55,19 +63,17 @@ type Catalog struct {
 	constantUses int
 	// entries has the sites that report calls of functions.
 	entries map[token.Position]*Site
+	// products has the floating-point products that can fuse, by the lines that hold or add them.
+	products map[line][]product
 }
 
-// Has reports whether a file's sites have been added.
-func (c *Catalog) Has(path string) bool { return c.files[path] != nil && c.files[path].searched }
-
-// Add finds the sites in those files of a type-checked package that are new.
+// Add finds the sites in those files of a type-checked package that are wanted and new.
 // A package must come after those that it imports.
-func (c *Catalog) Add(pkg *packages.Package) error {
+func (c *Catalog) Add(pkg *packages.Package, wanted func(path string) bool) error {
 	r := rewriter{catalog: c, fset: pkg.Fset, info: pkg.TypesInfo}
 	var fresh []*ast.File
 	for _, syntax := range pkg.Syntax {
-		// What cgo generates has no place in an overlay.
-		if path := pkg.Fset.File(syntax.Pos()).Name(); !c.Has(path) && isGoFile(path) {
+		if path := pkg.Fset.File(syntax.Pos()).Name(); wanted(path) && (c.files[path] == nil || !c.files[path].searched) {
 			if err := c.read(pkg.Fset, syntax); err != nil {
 				return err
 			}
@@ -79,6 +85,7 @@ func (c *Catalog) Add(pkg *packages.Package) error {
 	constants := map[ast.Node]*Site{}
 	add := func(found hazard.Site, common bool) {
 		site := &Site{ID: len(c.Sites), Hazard: found.Hazard, Name: found.Name, Position: r.position(found.Node().Pos()), Common: common}
+		site.LastLine = r.position(found.Node().End()).Line
 		if e, ok := found.Node().(ast.Expr); ok && r.info.Types[e].Value != nil {
 			constants[e] = site
 		} else if !r.rewrite(site, found) {
@@ -87,7 +94,11 @@ func (c *Catalog) Add(pkg *packages.Package) error {
 		c.Sites = append(c.Sites, site)
 	}
 	for _, found := range hazard.SitesUnder(root, r.info) {
-		add(found, found.Kind == hazard.KindOther)
+		if found.Hazard == hazard.Product {
+			r.addProduct(found.Cursor, pkg.Types)
+		}
+		// Where a NaN is made is a better answer than where its bits show, so that comes with the rest.
+		add(found, found.Kind == hazard.KindOther || found.Hazard == hazard.NaNBits)
 	}
 	r.findUnlisted(root, add)
 	r.rewriteConstants(root, constants)
@@ -97,6 +108,7 @@ func (c *Catalog) Add(pkg *packages.Package) error {
 func (c *Catalog) read(fset *token.FileSet, syntax *ast.File) error {
 	if c.files == nil {
 		c.files, c.origins, c.entries = map[string]*file{}, map[types.Object]*Site{}, map[token.Position]*Site{}
+		c.products = map[line][]product{}
 	}
 	lines := fset.File(syntax.Pos())
 	if c.files[lines.Name()] != nil {

@@ -115,9 +115,15 @@ func sorted(site int, items []values) []values {
 	if len(items) > 1 {
 		note(site, Fired)
 	}
-	slices.SortFunc(items, func(a, b values) int {
+	order := func(a, b values) int {
 		return firstDifference(len(a), func(i int) int { return compare(a[i], b[i], maxDepth) })
-	})
+	}
+	slices.SortFunc(items, order)
+	for i := 1; i < len(items); i++ {
+		if order(items[i-1], items[i]) == 0 {
+			note(site, Loose) // such as two pointers to equal things
+		}
+	}
 	return items
 }
 

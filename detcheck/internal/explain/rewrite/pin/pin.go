@@ -34,6 +34,8 @@ const (
 const (
 	Reached = 1
 	Fired   = 2
+	// Loose says that the pin could not settle everything that the site leaves to chance.
+	Loose = 3
 )
 
 var (

@@ -1,0 +1,131 @@
+package explain
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/sametick/sametick/detcheck/internal/build"
+	"github.com/sametick/sametick/detcheck/internal/cell"
+	"github.com/sametick/sametick/detcheck/internal/explain/program"
+	"github.com/sametick/sametick/detcheck/internal/explain/rewrite"
+)
+
+// A lab has the program's source and every build of it that the search has made.
+// Trials may run in it concurrently, as long as no sites are being added or repaired.
+type lab struct {
+	Input
+	program   *program.Program
+	overlayer *program.Overlayer
+	catalog   rewrite.Catalog
+	// checked has the files whose sites are in the catalog.
+	checked map[string]bool
+
+	listings memo[map[string]*program.Package]
+	binaries memo[build.Binary]
+	matched  memo[[]match]
+	runs     atomic.Uint64
+
+	mu sync.Mutex
+	// scrap has the folders of the binaries that are the lab's own.
+	scrap []string
+}
+
+func openLab(ctx context.Context, in Input) (*lab, error) {
+	l := &lab{Input: in, program: &program.Program{Test: in.Scenario.Test}, checked: map[string]bool{}}
+	l.Jobs = max(1, l.Jobs)
+	command, err := in.Builder.Command(ctx, in.Scenario, in.Reference.Cell, build.Extra{})
+	if err != nil {
+		return nil, err
+	}
+	if _, err := l.packages(ctx, in.Reference.Cell); err != nil {
+		return nil, err
+	}
+	l.overlayer, err = program.NewOverlayer(ctx, l.program, command, filepath.Join(in.Folder, "overlay"))
+	return l, err
+}
+
+// close also removes the tapes, which hold values from the environment.
+func (l *lab) close() {
+	for _, folder := range append(l.scrap, l.Folder) {
+		_ = os.RemoveAll(folder)
+	}
+}
+
+func (l *lab) newFolder() string { return filepath.Join(l.Folder, fmt.Sprint("run", l.runs.Add(1))) }
+
+func (l *lab) key(c cell.Cell, flags []string) string {
+	return build.Key(l.Scenario, c) + strings.Join(flags, "\n")
+}
+
+// packages lists what a cell builds with further flags.
+func (l *lab) packages(ctx context.Context, c cell.Cell, flags ...string) (map[string]*program.Package, error) {
+	return l.listings.get(l.key(c, flags), func() (map[string]*program.Package, error) {
+		command, err := l.Builder.Command(ctx, l.Scenario, c, build.Extra{Flags: flags})
+		if err != nil {
+			return nil, err
+		}
+		return l.program.List(ctx, command)
+	})
+}
+
+func (l *lab) build(ctx context.Context, c cell.Cell, flags []string) (build.Binary, error) {
+	return l.binaries.get(l.key(c, flags), func() (build.Binary, error) {
+		binary, err := l.Builder.Build(ctx, l.Scenario, c, build.Extra{Flags: flags})
+		if err == nil && len(flags) > 0 {
+			l.mu.Lock()
+			defer l.mu.Unlock()
+			l.scrap = append(l.scrap, filepath.Dir(binary.Path))
+		}
+		return binary, err
+	})
+}
+
+// findSites adds to the catalog the hazards of those packages of a cell that are wanted.
+func (l *lab) findSites(ctx context.Context, c cell.Cell, wanted func(*program.Package) bool) error {
+	listed, err := l.packages(ctx, c)
+	if err != nil {
+		return err
+	}
+	var paths []string
+	fresh := map[string]bool{}
+	for _, path := range slices.Sorted(maps.Keys(listed)) {
+		for _, file := range listed[path].Files {
+			if wanted(listed[path]) && filepath.Ext(file) == ".go" && !l.checked[file] && !l.overlayer.Taken(file) {
+				fresh[file], paths = true, append(paths, path)
+			}
+		}
+	}
+	if len(paths) == 0 {
+		return nil
+	}
+	command, err := l.Builder.Command(ctx, l.Scenario, c, build.Extra{})
+	if err != nil {
+		return err
+	}
+	checked, err := l.program.Check(ctx, command, slices.Compact(paths))
+	if err != nil {
+		return err
+	}
+	maps.Copy(l.checked, fresh)
+	for _, pkg := range checked {
+		if err := l.catalog.Add(pkg, func(file string) bool { return fresh[file] }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// memo computes each key's value once.
+type memo[V any] struct{ values sync.Map }
+
+func (m *memo[V]) get(key string, compute func() (V, error)) (V, error) {
+	once, _ := m.values.LoadOrStore(key, sync.OnceValues(compute))
+	return once.(func() (V, error))()
+}

@@ -1,0 +1,162 @@
+package explain
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sametick/sametick/detcheck/internal/build"
+	"github.com/sametick/sametick/detcheck/internal/explain/bisect"
+	"github.com/sametick/sametick/detcheck/internal/explain/program"
+	"github.com/sametick/sametick/detcheck/internal/explain/rewrite"
+	"github.com/sametick/sametick/detcheck/internal/explain/rewrite/pin"
+	"github.com/sametick/sametick/detcheck/internal/run"
+	"github.com/sametick/sametick/detcheck/internal/trace"
+	"github.com/sametick/sametick/internal/hazard"
+)
+
+// trial runs both sides with these suspects pinned. Pins that stop the program from
+// building or running are no error: the sides then just fail to agree.
+func (b *bench) trial(ctx context.Context, pinned []suspect) (bisect.Trial, error) {
+	s := setupOf(pinned)
+	binaries, err := b.buildBoth(ctx, s)
+	if _, b.broken = errors.AsType[*build.Error](err); b.broken {
+		return bisect.Trial{}, nil
+	} else if err != nil {
+		return bisect.Trial{}, err
+	}
+
+	folder := b.newFolder()
+	defer os.RemoveAll(folder)
+	var requests [2]run.Request
+	for i, side := range b.sides {
+		requests[i] = run.Request{
+			Binary: binaries[i], Scenario: b.Scenario, Cell: side.Cell, MaxBytes: b.MaxBytes,
+			Folder: filepath.Join(folder, strconv.Itoa(i)), Env: s.env,
+		}
+		requests[i].Scenario.Timeout = cmp.Or(b.limit, b.Scenario.Timeout)
+		if err := b.writePlan(&requests[i], s.sites); err != nil {
+			return bisect.Trial{}, err
+		}
+	}
+
+	start := time.Now()
+	outcomes, err := b.runBoth(ctx, requests, slices.ContainsFunc(s.sites, usesTape))
+	if err != nil {
+		return bisect.Trial{}, err
+	}
+	// Pins make a program slower, and can make it hang.
+	b.limit = cmp.Or(b.limit, min(10*time.Second+30*time.Since(start), cmp.Or(b.Scenario.Timeout, run.DefaultTimeout)))
+	for _, request := range requests {
+		b.readEvents(request)
+	}
+	return b.judge(outcomes)
+}
+
+func usesTape(site *rewrite.Site) bool { return site.Hazard != nil && site.Pin != hazard.PinOrder }
+
+func pinFile(r run.Request, name string) string { return filepath.Join(r.Folder, "pin", name) }
+
+func (b *bench) writePlan(r *run.Request, sites []*rewrite.Site) error {
+	if len(b.files) == 0 {
+		return nil
+	}
+	plan := make([]byte, len(b.catalog.Sites))
+	for _, site := range sites {
+		plan[site.ID] = 1
+	}
+	r.Env = append(slices.Clip(r.Env), pin.Variable+"="+pinFile(*r, ""))
+	return errors.Join(os.MkdirAll(pinFile(*r, ""), 0o777), os.WriteFile(pinFile(*r, pin.PlanFile), plan, 0o666))
+}
+
+func (b *bench) runBoth(ctx context.Context, requests [2]run.Request, taped bool) (outcomes [2]run.Outcome, err error) {
+	// A 32-bit side records, since only its values fit both.
+	first, second := 0, 1
+	if isNarrow(requests[1].Cell) {
+		first, second = 1, 0
+	}
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		outcomes[first], err = run.Run(ctx, requests[first])
+		return err
+	})
+	// Runs of one binary take turns whatever is pinned, so that they compete for the CPUs alike in every trial.
+	if taped || b.spaced || b.Jobs == 1 || requests[0].Binary == requests[1].Binary {
+		if err := group.Wait(); err != nil {
+			return outcomes, err
+		}
+		err := os.Rename(pinFile(requests[first], pin.RecordFile), pinFile(requests[second], pin.ReplayFile))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return outcomes, err
+		}
+	}
+	if b.spaced {
+		time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
+	}
+	outcomes[second], err = run.Run(ctx, requests[second])
+	return outcomes, cmp.Or(group.Wait(), err)
+}
+
+// judge counts equal streams as agreement only if the pins have not cut both runs short.
+func (b *bench) judge(outcomes [2]run.Outcome) (bisect.Trial, error) {
+	traces := [2]trace.Trace{outcomes[0].Trace, outcomes[1].Trace}
+	trial := bisect.Trial{Streams: [2]string{traces[0].Digest, traces[1].Digest}}
+	usual := b.sides[1].Outcome
+	shortest := min(b.sides[0].Outcome.Trace.Length, usual.Trace.Length)
+	for _, o := range outcomes {
+		// The reference may come to crash just as the other side does.
+		crashedAsUsual := o.Ending == run.Crashed && usual.Ending == run.Crashed && o.Trace.Length == usual.Trace.Length
+		b.broken = b.broken || !finished(o) && !crashedAsUsual || 2*o.Trace.Length < shortest
+	}
+	if traces[0].Digest == "" || traces[1].Digest == "" {
+		return trial, nil
+	}
+	difference, err := trace.Compare(traces[0], traces[1])
+	switch {
+	case difference != nil:
+		trial.Reach = difference.Index
+	case !b.broken && finished(outcomes[0]) == finished(outcomes[1]):
+		trial.Reach, b.length = bisect.Whole, traces[0].Length
+	}
+	return trial, err
+}
+
+func finished(o run.Outcome) bool { return o.Ending == run.Finished || o.Ending == run.Raced }
+
+// An event is what a pinned site reported of itself.
+type event struct {
+	// level is the highest that it reached, and order its turn among those that fired.
+	level, order int
+	// stack is from when it first fired, or else ran, innermost first.
+	stack []program.Place
+}
+
+type events map[*rewrite.Site]event
+
+func (b *bench) readEvents(r run.Request) {
+	text, _ := os.ReadFile(pinFile(r, pin.EventFile)) // a run may end before it has any
+	turn := 0
+	for line := range strings.Lines(string(text)) {
+		fields := strings.SplitN(line, "\t", 3)
+		if len(fields) < 3 {
+			continue
+		}
+		level, _ := strconv.Atoi(fields[0])
+		id, _ := strconv.Atoi(fields[1])
+		site, known := b.catalog.Sites[id], b.events[b.catalog.Sites[id]]
+		if turn++; known.level < min(level, pin.Fired) {
+			known.order, known.stack = turn, b.program.Places(fields[2])
+		}
+		known.level = max(known.level, level)
+		b.events[site] = known
+	}
+}
