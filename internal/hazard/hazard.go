@@ -102,6 +102,12 @@ var (
 	MapIterator = &Hazard{KindMapOrder, RuleMapOrder, PinOrder,
 		"steps through a map in a different order on every run",
 		"collect the keys and sort them first"}
+	MapFilter = &Hazard{KindMapOrder, RuleMapOrder, PinNone,
+		"asks about entries in a different order on every run",
+		"range over slices.Sorted(maps.Keys(m)) and delete in the loop"}
+	MapEncoding = &Hazard{KindMapOrder, RuleMapOrder, PinNone,
+		"writes a map's entries in a different order on every run",
+		"encode a sorted slice, or use encoding/json, which sorts keys"}
 	LinkedMapIterator = &Hazard{KindMapOrder, RuleMapOrder, PinNone,
 		"is the runtime's map iterator, whose order differs on every run",
 		"sort what it yields before using it"}

@@ -22,6 +22,7 @@ var library = index([]entry{
 	{MapSequence, "maps golang.org/x/exp/maps", "All Keys Values"},
 	{MapSequence, "reflect", "Value.MapKeys Value.Seq Value.Seq2"},
 	{MapIterator, "reflect", "Value.MapRange MapIter.Reset"},
+	{MapFilter, "maps golang.org/x/exp/maps", "DeleteFunc"},
 	{MapCallback, "sync", "Map.Range"},
 
 	{Clock, "time", "Now Since Until"},
@@ -36,6 +37,7 @@ var library = index([]entry{
 		UserConfigDir UserHomeDir`},
 	{Environment, "syscall golang.org/x/sys/unix", "Environ Getenv Getpagesize Getpid Getppid Getuid Getwd"},
 	{Environment, "os/user golang.org/x/sys/cpu", "*"},
+	{Environment, "os", "File.ReadDir File.Readdir File.Readdirnames"}, // unlike os.ReadDir, these do not sort
 	{Environment, "net", "InterfaceAddrs Interfaces"},
 	{Environment, "path/filepath", "Abs"},
 	{Environment, "runtime", "Compiler GOARCH GOOS GOROOT NumCgoCall NumGoroutine Version"},

@@ -171,6 +171,9 @@ func (f *finder) call(c inspector.Cursor, call *ast.CallExpr) {
 		if printsAddress(f.info, callee, call) {
 			f.sites = append(f.sites, Site{Address, c, ShortName(callee), callee})
 		}
+		if Name(callee) == "encoding/gob.Encoder.Encode" && encodesMap(first.Type, map[types.Type]bool{}) {
+			f.sites = append(f.sites, Site{MapEncoding, c, ShortName(callee), callee})
+		}
 	}
 }
 

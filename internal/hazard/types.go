@@ -59,3 +59,23 @@ func IsKind(t types.Type, kinds ...types.BasicKind) bool {
 
 // IsWord reports whether t can be an integer whose width depends on the target.
 func IsWord(t types.Type) bool { return IsKind(t, types.Int, types.Uint, types.Uintptr) }
+
+// encodesMap reports whether package gob finds a map in a value of type t.
+func encodesMap(t types.Type, seen map[types.Type]bool) bool {
+	methods := types.NewMethodSet(types.NewPointer(t))
+	if seen[t] || methods.Lookup(nil, "GobEncode") != nil || methods.Lookup(nil, "MarshalBinary") != nil {
+		return false
+	}
+	seen[t] = true
+	switch t := t.Underlying().(type) {
+	case *types.Map:
+		return true
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(field *types.Var) bool {
+			return field.Exported() && encodesMap(field.Type(), seen)
+		})
+	case interface{ Elem() types.Type }:
+		return encodesMap(t.Elem(), seen)
+	}
+	return false
+}

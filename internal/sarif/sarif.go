@@ -48,18 +48,11 @@ var linkEscaper = strings.NewReplacer(`[`, `\[`, `]`, `\]`)
 
 // A Result is one finding.
 type Result struct {
-	RuleID       string        `json:"ruleId"`
-	Level        string        `json:"level"` // "error", "warning" or "note"
-	Message      Message       `json:"message"`
-	Locations    []Location    `json:"locations,omitempty"`
-	CodeFlows    []CodeFlow    `json:"codeFlows,omitempty"`
-	Suppressions []Suppression `json:"suppressions,omitempty"`
-}
-
-// A Suppression says why a result does not count.
-type Suppression struct {
-	Kind          string `json:"kind"` // "inSource" or "external"
-	Justification string `json:"justification,omitempty"`
+	RuleID    string     `json:"ruleId"`
+	Level     string     `json:"level"` // "error", "warning" or "note"
+	Message   Message    `json:"message"`
+	Locations []Location `json:"locations,omitempty"`
+	CodeFlows []CodeFlow `json:"codeFlows,omitempty"`
 }
 
 // A Location is a place in a file. Make one with [At].

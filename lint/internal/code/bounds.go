@@ -86,7 +86,7 @@ func (b *bounder) variable(v *types.Var, limits Interval) Interval {
 	}
 	for _, s := range stores {
 		switch {
-		case s.Op == token.INC:
+		case b.counts(s):
 			result.Hi, result.Gap = max(result.Hi, min(lengths.Hi, limits.Hi)), 0
 		case s.Op == token.ADD && b.of(s.Value).Lo >= 0:
 			result.Hi, result.Gap = limits.Hi, 0
@@ -100,7 +100,17 @@ func (b *bounder) variable(v *types.Var, limits Interval) Interval {
 	return result
 }
 
+// counts reports whether a store adds one. A counter is taken to stay within 31 bits.
+func (p *Package) counts(s Store) bool {
+	step, _ := p.Number(s.Value)
+	return s.Op == token.INC || s.Op == token.ADD && step == 1
+}
+
 func (b *bounder) stored(s Store, limits Interval) Interval {
+	if b.counts(s) {
+		before := b.of(s.Target)
+		return Interval{Lo: before.Lo + 1, Hi: min(before.Hi+1, max(before.Hi, lengths.Hi))}.intersect(limits)
+	}
 	switch s.Op {
 	case token.ASSIGN:
 		return b.of(s.Value)
@@ -108,8 +118,6 @@ func (b *bounder) stored(s Store, limits Interval) Interval {
 		return span(0)
 	case token.ILLEGAL:
 		return limits
-	case token.INC:
-		return b.of(s.Target).plus(span(1)).intersect(limits)
 	case token.DEC:
 		return b.of(s.Target).plus(span(-1))
 	case token.RANGE:
@@ -160,6 +168,9 @@ func (b *bounder) arithmetic(left ast.Expr, op token.Token, right ast.Expr) Inte
 	case token.SHL:
 		return x.times(span(math.Exp2(y.Lo), math.Exp2(y.Hi)))
 	case token.SHR:
+		if x.Hi >= unknownSize {
+			x.Hi = math.Nextafter(x.Hi, 0) // a type's limit has been rounded up to a power of two
+		}
 		return x.times(span(math.Exp2(-y.Hi), math.Exp2(-max(y.Lo, 0)))).truncated()
 	case token.AND:
 		if x.Lo < 0 {
@@ -235,20 +246,19 @@ func (b *bounder) call(call *ast.CallExpr) Interval {
 	return everything
 }
 
+// clamp bounds min, or max. An argument of unknown size is trusted to be the limit only if no other is known.
 func (b *bounder) clamp(args []ast.Expr, isMax bool) Interval {
-	var result Interval
-	for i, arg := range args {
+	result, trusted := span(math.Inf(1)), math.Inf(1)
+	for _, arg := range args {
 		x := b.of(arg)
+		limit := x.asLimit()
 		if isMax {
-			x.Lo = x.asLimit().Lo
-			x = x.negated()
-		} else {
-			x.Hi = x.asLimit().Hi
+			x, limit = x.negated(), limit.negated()
 		}
-		if i == 0 {
-			result = x
-		}
-		result = Interval{Lo: min(result.Lo, x.Lo), Hi: min(result.Hi, x.Hi)}
+		result, trusted = Interval{Lo: min(result.Lo, x.Lo), Hi: min(result.Hi, x.Hi)}, min(trusted, limit.Hi)
+	}
+	if result.Hi >= unknownSize {
+		result.Hi = trusted
 	}
 	if isMax {
 		return result.negated()

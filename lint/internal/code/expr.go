@@ -129,37 +129,6 @@ var Mirrored = map[token.Token]token.Token{
 	token.EQL: token.EQL, token.NEQ: token.NEQ,
 }
 
-// Comparison returns the parts of x < y and the like, also when it is written
-// as cmp.Compare(x, y) < 0 or x.Before(y). For anything else op is ILLEGAL.
-func (p *Package) Comparison(e ast.Expr) (x ast.Expr, op token.Token, y ast.Expr) {
-	if x, op, y = Arithmetic(e); Mirrored[op] != token.ILLEGAL {
-		if zero, ok := p.Number(y); ok && zero == 0 {
-			if a, b := p.ThreeWay(x); a != nil {
-				return a, op, b
-			}
-		}
-		return x, op, y
-	}
-	switch call, name := p.Call(e); name {
-	case "time.Time.Before", "cmp.Less", "net/netip.Addr.Less":
-		return p.Operands(call)[0], token.LSS, call.Args[len(call.Args)-1]
-	case "time.Time.After":
-		return p.Operands(call)[0], token.GTR, call.Args[len(call.Args)-1]
-	}
-	return nil, token.ILLEGAL, nil
-}
-
-// ThreeWay returns the operands of another package's Compare or Cmp, or nils.
-func (p *Package) ThreeWay(e ast.Expr) (x, y ast.Expr) {
-	call, name := p.Call(e)
-	if (strings.HasSuffix(name, ".Compare") || strings.HasSuffix(name, ".Cmp")) && p.FuncOf(call.Fun) == nil {
-		if operands := p.Operands(call); len(operands) == 2 {
-			return operands[0], operands[1]
-		}
-	}
-	return nil, nil
-}
-
 // Statements returns the statement list of a block or case.
 func Statements(n ast.Node) []ast.Stmt {
 	switch n := n.(type) {

@@ -101,14 +101,16 @@ func span(first float64, rest ...float64) Interval {
 	return result
 }
 
+// unknownSize is reached only by the limits of a type.
+const unknownSize = 1 << 62
+
 // asLimit returns the values of something that the program uses as a limit or
 // modulus. One of unknown size is trusted to be small enough for any integer.
 func (a Interval) asLimit() Interval {
-	const unknown = 1 << 62
-	if a.Hi >= unknown {
+	if a.Hi >= unknownSize {
 		a.Hi = max(a.Lo, math.MaxInt8)
 	}
-	if a.Lo <= -unknown {
+	if a.Lo <= -unknownSize {
 		a.Lo = min(a.Hi, 0)
 	}
 	return a

@@ -211,3 +211,39 @@ func (p *Package) Parameter(e ast.Expr) *types.Var {
 	}
 	return f.Signature.Params().At(min(i, f.Signature.Params().Len()-1))
 }
+
+// FieldReassigned reports whether one field of a local struct may change after its declaration.
+func (p *Package) FieldReassigned(v *types.Var, name string) bool {
+	return slices.ContainsFunc(p.stores[v], func(s Store) bool {
+		parent, _, _ := p.Parent(s.Target)
+		sel, ok := parent.(*ast.SelectorExpr)
+		return s.Target.Pos() != v.Pos() && (!ok || p.Var(sel) == nil || sel.Sel.Name == name)
+	})
+}
+
+// Aliased returns the e of v := e or v := &e, if a local v is another name for
+// the same map, slice or variable as long as it lives. Otherwise it returns nil.
+func (p *Package) Aliased(v *types.Var) ast.Expr {
+	if !IsLocal(v) || len(p.stores[v]) == 0 || p.Reassigned(v) || p.stores[v][0].Op != token.ASSIGN || p.stores[v][0].Element() {
+		return nil
+	}
+	value := ast.Unparen(p.stores[v][0].Value)
+	if address, ok := value.(*ast.UnaryExpr); ok && address.Op == token.AND && p.isPath(address.X) {
+		return value
+	}
+	refers := hazard.Is[*types.Map](v.Type()) || hazard.Is[*types.Slice](v.Type())
+	if !refers || !p.isPath(value) || slices.ContainsFunc(p.stores[p.Var(value)], func(s Store) bool {
+		return !s.Element() && s.At.Pos() > v.Pos() && Within(s.At.Pos(), p.Enclosing(value).Node)
+	}) {
+		return nil
+	}
+	return value
+}
+
+// isPath reports whether e is a variable, or fields selected from one.
+func (p *Package) isPath(e ast.Expr) bool {
+	if sel, ok := ast.Unparen(e).(*ast.SelectorExpr); ok && p.Selections[sel] != nil && !p.isPath(sel.X) {
+		return false
+	}
+	return p.Var(e) != nil
+}

@@ -5,7 +5,6 @@ import (
 	"go/types"
 	"maps"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 
@@ -28,19 +27,26 @@ func (w *walker) call(call *ast.CallExpr) Value {
 		w.loop.yielded(w, call)
 		return Value{}
 	}
+	if w.consumer != nil && w.Var(call.Fun) == w.consumer {
+		return Value{Uses: w.evalAll(call.Args...) | anyInput}
+	}
 	if f := w.FuncOf(call.Fun); f != nil && f.Object == nil {
 		return w.inline(f, w.arguments(call))
 	}
 	fn := w.Callee(call)
-	if fn == nil {
-		return w.dynamic(call, w.arguments(call))
-	}
 	arguments := w.arguments(call)
+	if fn == nil {
+		for _, f := range w.FuncsIn(call.Fun) {
+			w.invoke(call, f, arguments)
+		}
+		return w.dynamic(call, arguments)
+	}
 	if value, known := w.library(call, fn, arguments); known {
 		return value
 	}
 	callees := w.targets(fn)
-	if len(callees) == 0 {
+	// If the implementations in sight do nothing, the call is meant for one that is not.
+	if len(callees) == 0 || callees[0] != fn && w.forEffects(call) && !slices.ContainsFunc(callees, w.hasEffects) {
 		return w.dynamic(call, arguments)
 	}
 	var results []Value
@@ -62,15 +68,24 @@ func (w *walker) dynamic(call *ast.CallExpr, arguments []Value) Value {
 	for _, argument := range arguments {
 		result.Uses |= argument.Uses
 	}
-	_, role, _ := w.Parent(call)
-	if result.Uses == 0 || role == edge.ExprStmt_X || role == edge.DeferStmt_Call || mayFail(w.TypeOf(call)) {
+	if result.Uses == 0 || w.forEffects(call) {
 		return w.opaque(call)
 	}
 	w.record(Access{Op: Query, Place: anywhere, Uses: result.Uses, node: call})
 	return result
 }
 
-func mayFail(results types.Type) bool {
+func (w *walker) hasEffects(fn *types.Func) bool {
+	summary := w.Summary(fn)
+	return summary == nil || slices.ContainsFunc(summary.Accesses, Access.changes)
+}
+
+// forEffects reports whether a call's result is dropped, or includes an error.
+func (w *walker) forEffects(call *ast.CallExpr) bool {
+	if _, role, _ := w.Parent(call); role == edge.ExprStmt_X || role == edge.DeferStmt_Call {
+		return true
+	}
+	results := w.TypeOf(call)
 	if tuple, ok := results.(*types.Tuple); ok && tuple.Len() > 0 {
 		results = tuple.At(tuple.Len() - 1).Type()
 	}
@@ -155,6 +170,35 @@ func (w *walker) builtin(call *ast.CallExpr, name string) Value {
 	return result
 }
 
+// invoke records a call to a function value of this package.
+func (w *walker) invoke(call *ast.CallExpr, f *code.Func, arguments []Value) {
+	if f.Object == nil {
+		w.inline(f, arguments)
+	} else if summary := w.Summary(f.Object); summary != nil {
+		w.apply(call, summary, nil) // a method value's receiver is not among the arguments
+	} else {
+		w.opaque(call)
+	}
+}
+
+// iterate records what an iterator of this package does between its items.
+func (w *walker) iterate(iterator ast.Expr) {
+	bodies := w.FuncsIn(iterator)
+	if call, ok := ast.Unparen(iterator).(*ast.CallExpr); ok && w.FuncOf(call.Fun) != nil {
+		for _, ret := range w.FuncOf(call.Fun).Returns() {
+			for _, result := range ret.Results {
+				bodies = append(bodies, w.FuncsIn(result)...)
+			}
+		}
+	}
+	outer := w.consumer
+	for _, f := range bodies {
+		w.consumer = f.Signature.Params().At(0)
+		w.inline(f, nil)
+	}
+	w.consumer = outer
+}
+
 // inline walks a function literal where it is called.
 func (w *walker) inline(f *code.Func, arguments []Value) Value {
 	if len(w.entered) > maxInlining {
@@ -184,90 +228,3 @@ func (w *walker) inline(f *code.Func, arguments []Value) Value {
 }
 
 const maxInlining = 3
-
-// merge describes a value that is one of several.
-func merge(values []Value) (merged Value) {
-	if len(values) == 1 {
-		return values[0]
-	}
-	for _, value := range values {
-		switch {
-		case value.Place.Root.Kind == Fresh:
-		case merged.Place.Root.Kind == Fresh:
-			merged = value
-		case merged.Place.Root != value.Place.Root || !slices.Equal(merged.Place.Steps, value.Place.Steps):
-			merged = Value{Place: anywhere}
-		}
-	}
-	return Value{Place: merged.Place, Address: merged.Address, Uses: anyInput}
-}
-
-// apply records a callee's accesses, with the arguments in place of its inputs.
-func (w *walker) apply(call *ast.CallExpr, summary *Summary, arguments binding) Value {
-	var text []string
-	for _, arg := range call.Args {
-		text = append(text, types.ExprString(arg))
-	}
-	for _, a := range summary.Accesses {
-		if a.Op == Set && a.Uses != 0 {
-			a.Text += strings.Join(text, ",")
-		}
-		a.Place, _ = arguments.place(a.Place)
-		a.Uses, a.node = arguments.uses(a.Uses), call
-		if a.Op == Query && a.Uses == 0 {
-			a.Op = Write
-		}
-		w.record(a)
-	}
-	result := summary.Result
-	value := Value{Uses: arguments.uses(result.Uses), Key: arguments.key(result.Key)}
-	value.Place, value.Address = arguments.place(result.Place)
-	value.Address = value.Address || result.Address
-	for _, field := range result.Fields {
-		if key := arguments.key(field.Key); key.Input != 0 {
-			value.Fields = append(value.Fields, FieldKey{field.Name, key})
-		}
-	}
-	return value
-}
-
-// A binding holds the value of each of a callee's inputs.
-type binding []Value
-
-func (b binding) input(n int) Value {
-	if n > len(b) {
-		return Value{Place: anywhere, Uses: anyInput}
-	}
-	return b[n-1]
-}
-
-func (b binding) uses(inputs Inputs) (uses Inputs) {
-	for i, argument := range b {
-		if inputs>>i&1 != 0 {
-			uses |= argument.Uses
-		}
-	}
-	return uses
-}
-
-func (b binding) key(k Key) Key {
-	if k.Input <= 0 {
-		return k
-	}
-	return b.input(k.Input).Key.through(k.Shape)
-}
-
-func (b binding) place(p Place) (result Place, address bool) {
-	result.Root = p.Root
-	if p.Root.Kind == Input {
-		argument := b.input(p.Root.Input)
-		result, address = argument.Place, argument.Address
-	}
-	for _, step := range p.Steps {
-		if step.Key = b.key(step.Key); !address || step.Kind != Deref {
-			result = result.with(step)
-		}
-		address = false
-	}
-	return result, address
-}

@@ -2,8 +2,10 @@ package effect
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/types"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -51,8 +53,11 @@ func (w *walker) library(call *ast.CallExpr, fn *types.Func, arguments []Value) 
 	for _, argument := range arguments {
 		result.Uses |= argument.Uses
 	}
-	if len(operands) == 0 || strings.HasPrefix(name, "sync.") && strings.HasSuffix(name, "ock") || name == "sync.Once.Do" {
+	if len(operands) == 0 || strings.HasPrefix(name, "sync.") && strings.HasSuffix(name, "ock") {
 		return result, true
+	}
+	if name == "sync.Once.Do" && w.loop == nil {
+		return result, true // lazy set-up, which is the same whoever asks first
 	}
 	subject := 0
 	if strings.HasPrefix(name, "encoding/binary.") && strings.HasPrefix(fn.Name(), "Put") {
@@ -146,10 +151,20 @@ func keepsKeys(name string) bool {
 
 // formatted returns the key of text made from a key and otherwise from fixed parts.
 func (w *walker) formatted(call *ast.CallExpr, name string) (key Key) {
+	if name == "fmt.Sprintf" && !keepsOperands(w.Types[call.Args[0]].Value) {
+		return key
+	}
 	for _, operand := range w.Operands(call) {
 		if value := w.eval(operand); value.Key.Input != 0 {
 			key = value.Key.through(name)
 		}
 	}
 	return key
+}
+
+var cutsShort = regexp.MustCompile(`%[-+# \d]*[.T]`)
+
+// keepsOperands reports whether a format prints all of each operand.
+func keepsOperands(format constant.Value) bool {
+	return format != nil && !cutsShort.MatchString(constant.StringVal(format))
 }

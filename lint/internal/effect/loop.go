@@ -1,22 +1,34 @@
 package effect
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
 
-	"golang.org/x/tools/go/ast/edge"
-
 	"github.com/sametick/sametick/internal/hazard"
 	"github.com/sametick/sametick/lint/internal/code"
+	"github.com/sametick/sametick/lint/internal/formula"
 )
 
 // Items says what tells the items of a collection apart.
 type Items struct {
 	Distinct bool     // no two are equal
 	Fields   []string // no two have the same value in any one of these
+	// SortedBy, if it is not 0, says that a function has sorted them by its
+	// parameter of that number, so that only its callers know about ties.
+	SortedBy int
+}
+
+// Identified reports whether two items that tie in these values are as good as one.
+func (items Items) Identified(ties formula.Ties, item *formula.Term, t types.Type) bool {
+	if items.Distinct && ties.Cover(item, t) {
+		return true
+	}
+	fields, ok := code.Pointee(t).Underlying().(*types.Struct)
+	return ok && slices.ContainsFunc(slices.Collect(fields.Fields()), func(field *types.Var) bool {
+		return slices.Contains(items.Fields, field.Name()) && ties.Cover(item.Select(field.Name()), field.Type())
+	})
 }
 
 // A Loop is a range statement, or the callback of an iterating function.
@@ -26,16 +38,11 @@ type Loop struct {
 	// Vars holds the iteration variables, any of which may be nil, and Items describes each.
 	Vars  []ast.Expr
 	Items []Items
+	// Filters says that the callback's result is about one item, and does not stop the loop.
+	Filters bool
 
 	exits  []exit
 	yields *Collection
-}
-
-type exit struct {
-	at   ast.Stmt
-	text string
-	uses Inputs
-	once ast.Node
 }
 
 // A Collection receives items in the order of the iteration.
@@ -66,6 +73,9 @@ func (a *Analysis) Behaviour(loop Loop) Behaviour {
 	key := Key{Input: 1}
 	entry := source.with(Step{Kind: Element, Key: key})
 	w.accesses = []Access{{Op: Read, Place: entry}}
+	if loop.Filters && loop.Over != nil {
+		w.accesses = append(w.accesses, Access{Op: Fold, Text: deletion, Place: entry, node: loop.Node, target: loop.Over})
+	}
 	for i, e := range loop.Vars {
 		if e == nil {
 			continue
@@ -75,7 +85,7 @@ func (a *Analysis) Behaviour(loop Loop) Behaviour {
 			value.Key = key
 		}
 		for _, name := range loop.Items[i].Fields {
-			value.Fields = append(value.Fields, FieldKey{name, key})
+			value.Fields = append(value.Fields, KnownField{Name: name, Key: key})
 		}
 		w.set(loop.Node, e, value, "")
 	}
@@ -151,75 +161,6 @@ func (w *walker) describe(a Access) string {
 	return "the loop uses " + subject(a) + " in that order"
 }
 
-// earlyExit checks that it makes no difference which item ends the loop.
-func (w *walker) earlyExit() string {
-	exits := w.loop.exits
-	if len(exits) == 0 {
-		return ""
-	}
-	for _, e := range exits {
-		sameTest := e.once != nil && e.once == exits[0].once
-		if !sameTest && (e.uses != 0 || e.text != exits[0].text) {
-			return "the result comes from whichever entry matches first"
-		}
-	}
-	block, _, _ := w.Parent(exits[0].at)
-	for _, a := range w.accesses[1:] { // the first is the loop's own reading of its entry
-		onTheWayOut := len(exits) == 1 && block != w.loopBody() && code.Within(a.node.Pos(), block) &&
-			(a.Op == Set || a.Op == Fold) && a.Uses == 0 && w.fixedPlace(a.target)
-		if a.Op == Query && w.stopsLoop(a.node) {
-			return w.describe(a)
-		}
-		if a.changes() && !onTheWayOut && (a.once == nil || a.once != exits[0].once) && !w.discarded(a) {
-			return "the loop can stop early, having handled only some entries"
-		}
-	}
-	return ""
-}
-
-// stopsLoop recognises the visitor of if !visit(k) { return }: the loop gives
-// nothing back, so the call is what it is there for.
-func (w *walker) stopsLoop(call ast.Node) bool {
-	f := w.Enclosing(w.loop.Node)
-	_, role, _ := w.Parent(call)
-	return f != nil && (f.Signature.Results().Len() == 0 || role == edge.UnaryExpr_X)
-}
-
-func (w *walker) loopBody() ast.Node {
-	if f := w.FuncAt(w.loop.Node); f != nil {
-		return f.Body
-	}
-	return w.loop.Node.(*ast.RangeStmt).Body
-}
-
-func (w *walker) fixedPlace(target ast.Expr) bool {
-	return target != nil && w.locate(target).Uses == 0
-}
-
-// discarded reports whether a change is to a variable that ends with the early return.
-func (w *walker) discarded(a Access) bool {
-	if _, returns := w.loop.exits[0].at.(*ast.ReturnStmt); !returns || a.target == nil || w.FuncAt(w.loop.Node) != nil {
-		return false
-	}
-	target := a.target
-	for w.Holder(target) != nil && w.Holder(target).IsField() {
-		target = base(target)
-	}
-	v := w.Holder(target)
-	return v != nil && v.Kind() == types.LocalVar && code.Within(v.Pos(), w.Enclosing(w.loop.Node).Node) &&
-		(!indirect(a.Place.Steps) || w.startsEmpty(v))
-}
-
-func base(e ast.Expr) ast.Expr {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.SelectorExpr:
-		return e.X
-	case *ast.IndexExpr:
-		return e.X
-	}
-	return nil
-}
-
 func (w *walker) collections() (list []Collection) {
 	for _, a := range w.accesses {
 		if a.Op != Append || a.Place.own() >= 0 || a.once != nil {
@@ -240,53 +181,11 @@ func (w *walker) collections() (list []Collection) {
 func itemsOf(item Value) Items {
 	items := Items{Distinct: item.Key.Input != 0}
 	for _, field := range item.Fields {
-		items.Fields = append(items.Fields, field.Name)
+		if field.Key.Input != 0 {
+			items.Fields = append(items.Fields, field.Name)
+		}
 	}
 	return items
-}
-
-// leave handles a return, or a jump out of the loop.
-func (w *walker) leave(at ast.Stmt, results []ast.Expr) {
-	e := exit{at: at, once: w.once}
-	if branch, ok := at.(*ast.BranchStmt); ok {
-		e.text = fmt.Sprint(branch.Tok, branch.Label)
-	}
-	for i, result := range results {
-		value := w.eval(result)
-		if i == 0 {
-			w.results = append(w.results, value)
-		} else if last := &w.results[len(w.results)-1]; len(results) > 1 {
-			last.Uses |= value.Uses
-		}
-		if w.loop != nil {
-			w.record(Access{Op: Survey, Place: value.Place, node: result, target: result})
-		}
-		e.text, e.uses = e.text+types.ExprString(result)+",", e.uses|value.Uses
-	}
-	if len(results) == 0 {
-		w.results = append(w.results, Value{Place: anywhere, Uses: anyInput})
-	}
-	if w.loop == nil || w.FuncAt(w.loop.Node) != nil && e.text == "true," || w.afterYield(at) {
-		return
-	}
-	w.loop.exits = append(w.loop.exits, e)
-}
-
-// breaksOut reports whether a jump ends the loop.
-func (w *walker) breaksOut(s *ast.BranchStmt) bool {
-	if s.Label != nil {
-		label := w.Uses[s.Label].Pos()
-		labelled, role, _ := w.Parent(w.loop.Node)
-		ownLabel := role == edge.LabeledStmt_Stmt && labelled.Pos() == label
-		return !code.Within(label, w.loop.Node) && (!ownLabel || s.Tok != token.CONTINUE)
-	}
-	for ancestor := range w.Ancestors(s) {
-		switch ancestor.(type) {
-		case *ast.ForStmt, *ast.RangeStmt, *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt:
-			return s.Tok == token.BREAK && ancestor == w.loop.Node
-		}
-	}
-	return false
 }
 
 // yields reports whether a call hands an item to the consumer of an iterator literal.

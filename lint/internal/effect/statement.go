@@ -11,20 +11,37 @@ import (
 
 func (w *walker) block(list []ast.Stmt) {
 	once := w.once
-	for i, stmt := range list {
-		if test, ok := stmt.(*ast.IfStmt); ok && test.Else == nil && w.skips(test.Body.List) {
-			if w.firstTime(test, false, list[i+1:]) {
-				break
-			}
-			w.statement(stmt)
-			if w.singlesOut(test.Cond, token.LOR, token.NEQ) {
-				w.once = test
-			}
-		} else if !w.fillsNext(stmt, list[i+1:]) {
-			w.statement(stmt)
-		}
+	for len(list) > 0 {
+		list = list[w.next(list):]
 	}
 	w.once = once
+}
+
+// next handles the first statement, or the idiom that it starts, and returns how many statements that was.
+func (w *walker) next(list []ast.Stmt) int {
+	test, isTest := list[0].(*ast.IfStmt)
+	guards := isTest && test.Else == nil && w.skips(test.Body.List)
+	if isTest && w.Leaves(test.Body.List) && w.endsBody(list) && w.keepsBest(list) ||
+		guards && w.firstTime(test, false, list[1:]) {
+		return len(list)
+	}
+	if n := w.writesBack(list); n > 0 {
+		return n
+	}
+	if !w.fillsNext(list[0], list[1:]) && (isTest && w.Leaves(test.Body.List) || !w.keepsBest(list[:1])) {
+		w.statement(list[0])
+	}
+	if guards && w.singlesOut(test.Cond, token.LOR, token.NEQ) {
+		w.once = test
+	}
+	return 1
+}
+
+// endsBody reports whether nothing follows a list of statements in its loop or function.
+func (w *walker) endsBody(list []ast.Stmt) bool {
+	block, _, _ := w.Parent(list[0])
+	owner, _, _ := w.Parent(block)
+	return code.IsLoop(owner) || w.FuncAt(owner) != nil
 }
 
 // skips reports whether a block does nothing but go on to the next iteration or caller.
@@ -115,9 +132,6 @@ func (w *walker) ifStatement(s *ast.IfStmt) {
 		return
 	}
 	w.statement(s.Init)
-	if w.selects(s) {
-		return
-	}
 	w.eval(s.Cond)
 	once := w.once
 	if w.singlesOut(s.Cond, token.LAND, token.EQL) {
@@ -155,6 +169,7 @@ func (w *walker) rangeStatement(s *ast.RangeStmt) {
 		w.record(Access{Op: Count, Place: item.Place, node: s.X, target: s.X})
 	case hazard.Is[*types.Signature](t):
 		w.record(Access{Op: Survey, Place: over.Place, node: s.X, target: s.X})
+		w.iterate(s.X)
 	}
 	if s.Key != nil {
 		w.set(s, s.Key, Value{Place: item.Place, Uses: anyInput}, "")
@@ -163,96 +178,4 @@ func (w *walker) rangeStatement(s *ast.RangeStmt) {
 		w.set(s, s.Value, item, "")
 	}
 	w.repeat(s.Body)
-}
-
-func (w *walker) assign(at ast.Node, targets, sources []ast.Expr) {
-	if len(targets) != len(sources) {
-		value := w.eval(sources[0])
-		for _, target := range targets {
-			w.set(at, target, value, types.ExprString(sources[0]))
-			value = Value{Place: Place{Root: value.Place.Root}, Uses: value.Uses}
-		}
-		return
-	}
-	values := make([]*Value, len(sources))
-	for i, source := range sources {
-		if !w.accumulates(at, targets[i], source) {
-			values[i] = new(w.eval(source))
-		}
-	}
-	for i, value := range values {
-		if value != nil {
-			w.set(at, targets[i], *value, types.ExprString(sources[i]))
-		}
-	}
-}
-
-// local returns the variable of this call or iteration that e names, if it does.
-func (w *walker) local(e ast.Expr) *types.Var {
-	v := w.Var(e)
-	if _, bound := w.locals[v]; code.IsLocal(v) && (bound || code.Within(v.Pos(), w.body)) {
-		return v
-	}
-	return nil
-}
-
-func (w *walker) set(at ast.Node, target ast.Expr, value Value, text string) {
-	v := w.local(target)
-	if v == nil {
-		// seen[x] = x stores the same thing whichever iteration does it.
-		if index, ok := ast.Unparen(target).(*ast.IndexExpr); ok && types.ExprString(index.Index) == text {
-			value.Uses, text = 0, "index"
-		}
-		w.change(Access{Op: Set, Text: text, Uses: value.Uses, node: at}, target)
-		return
-	}
-	if old, bound := w.locals[v]; bound && old.Place.Root.Kind != Fresh && target.Pos() != v.Pos() {
-		if value.Place.Root.Kind == Fresh {
-			return
-		}
-		value.Place, value.Address = anywhere, false
-	}
-	w.bind(v, value)
-}
-
-// change records a change to what target denotes, unless that is part of a local copy.
-func (w *walker) change(a Access, target ast.Expr) {
-	a.Place, a.target = w.locate(target).Place, target
-	if !w.isCopy(target) {
-		w.record(a)
-	}
-}
-
-func (w *walker) isCopy(e ast.Expr) bool {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.Ident:
-		return w.local(e) != nil || e.Name == "_"
-	case *ast.SelectorExpr:
-		return w.Selections[e] != nil && !w.Selections[e].Indirect() && w.isCopy(e.X)
-	case *ast.IndexExpr:
-		return hazard.Is[*types.Array](w.TypeOf(e.X)) && w.isCopy(e.X)
-	}
-	return false
-}
-
-// folds names the operations under which integers and booleans commute.
-var folds = map[token.Token]string{
-	token.ADD: "+", token.SUB: "+", token.MUL: "*", token.XOR: "^", token.OR: "|", token.AND: "&",
-	token.AND_NOT: "&", token.LOR: "true", token.LAND: "false",
-}
-
-const deletion = "delete"
-
-// update handles target op= operand.
-func (w *walker) update(at ast.Node, target ast.Expr, op token.Token, operands ...ast.Expr) {
-	a := Access{Op: Set, Text: op.String(), Uses: w.evalAll(operands...), node: at}
-	switch t := w.TypeOf(target); {
-	case hazard.IsBasic(t, types.IsBoolean):
-		a.Text, a.Uses = folds[op], 0 // the same as storing true, or false, now and then
-	case folds[op] != "" && !hazard.IsBasic(t, types.IsFloat|types.IsComplex|types.IsString):
-		a.Op, a.Text = Fold, folds[op]
-	case operands[0] != nil:
-		a.Text += types.ExprString(operands[0])
-	}
-	w.change(a, target)
 }

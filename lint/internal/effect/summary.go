@@ -5,11 +5,14 @@ import (
 	"slices"
 
 	"github.com/sametick/sametick/lint/internal/code"
+	"github.com/sametick/sametick/lint/internal/formula"
 )
 
 // An Analysis finds the effects of one package's functions and loops.
 type Analysis struct {
 	*code.Package
+	Formulas *formula.Translator
+
 	imported        func(*types.Func) *Summary
 	summaries       map[*types.Func]*Summary
 	implementations map[*types.Func][]*types.Func
@@ -18,9 +21,9 @@ type Analysis struct {
 }
 
 // New returns an analysis that asks imported about other packages' functions.
-func New(pkg *code.Package, imported func(*types.Func) *Summary) *Analysis {
+func New(pkg *code.Package, formulas *formula.Translator, imported func(*types.Func) *Summary) *Analysis {
 	return &Analysis{
-		Package: pkg, imported: imported, summaries: map[*types.Func]*Summary{},
+		Package: pkg, Formulas: formulas, imported: imported, summaries: map[*types.Func]*Summary{},
 		implementations: map[*types.Func][]*types.Func{}, recursed: map[*types.Func]bool{},
 	}
 }
@@ -136,4 +139,11 @@ func (a *Analysis) targets(fn *types.Func) []*types.Func {
 	}
 	a.implementations[fn] = list
 	return list
+}
+
+// MayUse reports whether a function with this summary, which may be nil, can get at a field.
+func (s *Summary) MayUse(field *types.Var) bool {
+	return s == nil || field == nil || slices.ContainsFunc(s.Accesses, func(a Access) bool {
+		return a.Op == Survey || slices.ContainsFunc(a.Place.Steps, func(step Step) bool { return step.Name == field.Name() })
+	})
 }

@@ -21,12 +21,15 @@ type walker struct {
 	loop     *Loop             // nil in a function or literal
 	results  []Value
 	once     ast.Node
-	nested   int      // inner loops around the current statement
-	settled  ast.Expr // an index that has a new value each time the current statement runs
+	nested   int                 // inner loops around the current statement
+	settled  ast.Expr            // an index that has a new value each time the current statement runs
+	hidden   []ast.Expr          // see without
+	inPlace  map[*types.Var]bool // copies that are written back
+	consumer *types.Var          // the yield function of an iterator that is walked in place
 }
 
 func (a *Analysis) newWalker(body ast.Node) *walker {
-	return &walker{Analysis: a, body: body, locals: map[*types.Var]Value{}, entered: map[ast.Node]bool{}}
+	return &walker{Analysis: a, body: body, locals: map[*types.Var]Value{}, entered: map[ast.Node]bool{}, inPlace: map[*types.Var]bool{}}
 }
 
 // record keeps an access unless it is to memory that nothing else can see.
@@ -48,7 +51,8 @@ func (w *walker) record(a Access) {
 
 func (w *walker) bind(v *types.Var, value Value) {
 	if w.Reassigned(v) {
-		value.Uses, value.Key, value.Fields = anyInput, Key{}, nil
+		value.Uses, value.Key, value.Part = anyInput, Key{}, Part{}
+		value.Fields = slices.DeleteFunc(slices.Clone(value.Fields), func(f KnownField) bool { return w.FieldReassigned(v, f.Name) })
 	}
 	w.locals[v] = value
 }
@@ -74,7 +78,16 @@ func (w *walker) evalAll(list ...ast.Expr) (uses Inputs) {
 
 // locate is eval without the final load.
 func (w *walker) locate(e ast.Expr) Value {
+	if slices.ContainsFunc(w.hidden, func(hidden ast.Expr) bool { return w.Same(e, hidden) }) {
+		return Value{Place: Place{Root: hiddenRoot}, Uses: anyInput}
+	}
 	value := w.compute(ast.Unparen(e))
+	if value.Part.complete() {
+		value.Key, value.Part = Key{Input: 1, Shape: w.spell(e)}, Part{}
+	}
+	if steps := value.Place.Steps; value.Picked.complete() && len(steps) > 0 {
+		steps[len(steps)-1].Key, value.Picked = Key{Input: 1, Shape: w.spell(e)}, Part{}
+	}
 	if w.settled != nil && w.Same(e, w.settled) {
 		value.Key = Key{Input: firstSeen}
 	}
@@ -121,6 +134,9 @@ func (w *walker) variable(v *types.Var) Value {
 	if code.IsLocal(v) && code.Within(v.Pos(), w.body) {
 		return Value{Uses: anyInput}
 	}
+	if original := w.Aliased(v); original != nil {
+		return w.locate(original)
+	}
 	root := Root{Kind: Variable, Name: hazard.Name(v)}
 	if code.IsLocal(v) {
 		root.Name = fmt.Sprint(v.Name(), "@", v.Pos())
@@ -154,7 +170,11 @@ func (w *walker) selector(e *ast.SelectorExpr) Value {
 	if selection.Kind() != types.FieldVal {
 		return Value{Uses: w.eval(e.X).Uses}
 	}
-	value, _ := selectFields(w.locate(e.X), selection.Recv(), selection.Index())
+	whole := w.locate(e.X)
+	value, _ := selectFields(whole, selection.Recv(), selection.Index())
+	if fields, ok := selection.Recv().Underlying().(*types.Struct); ok && w.loop != nil && whole.Key == (Key{Input: 1}) && len(selection.Index()) == 1 {
+		value.Part = Part{Fields: 1 << selection.Index()[0], Of: fields.NumFields()}
+	}
 	return value
 }
 
@@ -171,8 +191,10 @@ func selectFields(value Value, t types.Type, path []int) (Value, types.Type) {
 		}
 		field := fields.Field(index)
 		value, t = Value{Place: value.Place.with(Step{Kind: Field, Name: field.Name()}), Uses: value.Uses}, field.Type()
-		if i := slices.IndexFunc(known, func(f FieldKey) bool { return f.Name == field.Name() }); i >= 0 {
-			value.Key = known[i].Key
+		if i := slices.IndexFunc(known, func(f KnownField) bool { return f.Name == field.Name() }); i >= 0 {
+			if value.Key = known[i].Key; known[i].Shares.Root.Kind != Fresh {
+				value.Place = known[i].Shares
+			}
 		}
 	}
 	return value, t
@@ -198,7 +220,7 @@ func (w *walker) element(container Value, t types.Type, index Value) Value {
 	if hazard.Is[*types.Array](t) {
 		step.Kind = ArrayIndex
 	}
-	return Value{Place: container.Place.with(step), Uses: container.Uses | index.Uses}
+	return Value{Place: container.Place.with(step), Uses: container.Uses | index.Uses, Picked: container.Picked.and(index.Part)}
 }
 
 func (w *walker) unary(e *ast.UnaryExpr) Value {
@@ -222,18 +244,29 @@ func (k Key) through(shape string) Key {
 	return k
 }
 
-// binary keeps a key that is offset, or joined to a prefix or suffix.
+// binary keeps a key that is offset, or joined to a prefix or suffix, and the
+// parts of a key in a row-major index such as k.y*width + k.x.
 func (w *walker) binary(e *ast.BinaryExpr) Value {
 	x, y := w.eval(e.X), w.eval(e.Y)
 	result := Value{Uses: x.Uses | y.Uses}
-	if (e.Op == token.ADD || e.Op == token.SUB || e.Op == token.XOR) && !hazard.IsBasic(w.TypeOf(e), types.IsFloat) {
-		if y.Uses == 0 {
-			result.Key = x.Key.through(e.Op.String() + types.ExprString(e.Y))
-		} else if x.Uses == 0 {
-			result.Key = y.Key.through(types.ExprString(e.X) + e.Op.String())
-		}
+	offsets := e.Op == token.ADD || e.Op == token.SUB || e.Op == token.XOR
+	switch {
+	case hazard.IsBasic(w.TypeOf(e), types.IsFloat):
+	case offsets && y.Uses == 0:
+		result.Key, result.Part = x.Key.through(e.Op.String()+types.ExprString(e.Y)), x.Part
+	case offsets && x.Uses == 0:
+		result.Key, result.Part = y.Key.through(types.ExprString(e.X)+e.Op.String()), y.Part
+	case e.Op == token.MUL && (x.Uses == 0 || y.Uses == 0):
+		result.Part = x.Part.and(y.Part)
+	case e.Op == token.ADD && x.Part.Fields&y.Part.Fields == 0 && isProduct(e.X) != isProduct(e.Y):
+		result.Part = x.Part.and(y.Part)
 	}
 	return result
+}
+
+func isProduct(e ast.Expr) bool {
+	_, op, _ := code.Arithmetic(e)
+	return op == token.MUL
 }
 
 func (w *walker) literal(lit *ast.CompositeLit) (result Value) {
@@ -243,12 +276,19 @@ func (w *walker) literal(lit *ast.CompositeLit) (result Value) {
 			result.Uses |= w.eval(pair.Key).Uses
 		}
 		value := w.eval(e)
-		result.Uses |= value.Uses
+		result.Uses, result.Part = result.Uses|value.Uses, result.Part.and(value.Part)
 		if value.Key.Input != 0 {
 			result.Key = value.Key.through(fmt.Sprint("{", i))
-			if field != nil {
-				result.Fields = append(result.Fields, FieldKey{field.Name(), value.Key})
-			}
+		}
+		if field == nil {
+			continue
+		}
+		known := KnownField{Name: field.Name(), Key: value.Key}
+		if hazard.Is[*types.Slice](field.Type()) || hazard.Is[*types.Map](field.Type()) {
+			known.Shares = value.Place
+		}
+		if known.Key.Input != 0 || known.Shares.Root.Kind != Fresh {
+			result.Fields = append(result.Fields, known)
 		}
 	}
 	return result
@@ -257,7 +297,7 @@ func (w *walker) literal(lit *ast.CompositeLit) (result Value) {
 func (w *walker) conversion(to types.Type, operand ast.Expr) Value {
 	value := w.eval(operand)
 	if !w.Lossless(operand, to) {
-		value.Key = Key{}
+		value.Key, value.Part = Key{}, Part{}
 	}
 	if hazard.Is[*types.Slice](w.TypeOf(operand)) != hazard.Is[*types.Slice](to) && !types.IsInterface(to) {
 		w.record(Access{Op: Survey, Place: value.Place, node: operand, target: operand})

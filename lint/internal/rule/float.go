@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
@@ -20,7 +19,12 @@ func (c *Checker) floatUses() {
 	c.Root.Inspect(nil, func(at inspector.Cursor) bool {
 		e, ok := at.Node().(ast.Expr)
 		if !ok {
-			return true
+			// A constraint only allows floats; they are reported where they are supplied.
+			role := at.ParentEdgeKind()
+			return role != edge.FuncType_TypeParams && role != edge.TypeSpec_TypeParams
+		}
+		if methods, ok := c.TypeOf(e).(*types.Interface); ok && !methods.IsMethodSet() {
+			return false
 		}
 		found := c.Types[e]
 		if id, ok := e.(*ast.Ident); ok && found.Type == nil && c.Var(id) != nil && at.ParentEdgeKind() != edge.Field_Names {
@@ -75,189 +79,4 @@ func holdsFloats(t types.Type, depth int) bool {
 func (c *Checker) inRange(conversion *ast.CallExpr) bool {
 	value, limits := c.Bounds(conversion.Args[0]), code.Limits(c.TypeOf(conversion))
 	return value.Lo > limits.Lo-1 && value.Hi < limits.Hi+1 || value.In(limits)
-}
-
-// exposedNaNs reports the operations whose NaN can reach code that takes a
-// float's bits, and such code if it takes them from an unknown caller.
-func (c *Checker) exposedNaNs() {
-	encoded := c.encodedFields()
-	if len(encoded) == 0 && !slices.ContainsFunc(c.sites, func(s hazard.Site) bool { return s.Hazard == hazard.NaNBits }) {
-		return
-	}
-	for _, site := range c.sites {
-		switch {
-		case site.Hazard == hazard.NaNSource && c.makesNaN(site.Node()):
-			if sink := c.bitsTaken(site.Node(), encoded); sink != nil {
-				f := finding(site)
-				f.Why += ", and " + code.Short(sink.Fun) + " exposes them"
-				c.report(f)
-			}
-		case site.Hazard == hazard.NaNBits:
-			if call, ok := site.Node().(*ast.CallExpr); ok && c.fromUnknownCaller(call.Args[0]) && !c.testedForNaN(call.Args[0]) {
-				c.report(finding(site))
-			}
-		}
-	}
-}
-
-func encodes(name string) bool {
-	return name == "encoding/binary.Write" || name == "encoding/binary.Append" || name == "encoding/binary.Encode"
-}
-
-// encodedFields maps each float variable or field that encoding/binary writes to such a call.
-func (c *Checker) encodedFields() map[*types.Var]*ast.CallExpr {
-	encoded, seen := map[*types.Var]*ast.CallExpr{}, map[types.Type]bool{}
-	var visit func(v *types.Var, t types.Type, call *ast.CallExpr)
-	visit = func(v *types.Var, t types.Type, call *ast.CallExpr) {
-		if holdsFloats(t, 0) {
-			encoded[v] = call
-		}
-		if seen[t] {
-			return
-		}
-		seen[t] = true
-		switch t := t.Underlying().(type) {
-		case *types.Struct:
-			for field := range t.Fields() {
-				visit(field.Origin(), field.Type(), call)
-			}
-		case interface{ Elem() types.Type }:
-			visit(nil, t.Elem(), call)
-		}
-	}
-	for at := range c.Root.Preorder((*ast.CallExpr)(nil)) {
-		if call, name := c.Call(at.Node()); encodes(name) {
-			data := call.Args[len(call.Args)-1]
-			visit(c.Holder(data), c.TypeOf(data), call)
-		}
-	}
-	return encoded
-}
-
-// bitsTaken returns a call that exposes the bits of what start computes, or nil.
-func (c *Checker) bitsTaken(start ast.Node, encoded map[*types.Var]*ast.CallExpr) (sink *ast.CallExpr) {
-	earliest := func(call *ast.CallExpr) {
-		if call != nil && (sink == nil || call.Pos() < sink.Pos()) {
-			sink = call
-		}
-	}
-	if e, ok := start.(ast.Expr); ok {
-		if target := c.Destination(e); target != nil && c.testedForNaN(target) {
-			return nil
-		}
-	}
-	flow := c.Follow(start, func(e ast.Expr) ast.Node {
-		parent, _, _ := c.Parent(e)
-		call, name := c.Call(parent)
-		switch x, op, _ := code.Arithmetic(parent); {
-		case name == "math.Float64bits" || name == "math.Float32bits" || encodes(name):
-			if !c.testedForNaN(e) {
-				earliest(call)
-			}
-		case x != nil && code.Mirrored[op] == token.ILLEGAL:
-			return parent
-		case call != nil && hazard.IsBasic(c.TypeOf(call), types.IsFloat):
-			return call
-		}
-		return nil
-	})
-	for holder := range flow.Holders {
-		earliest(encoded[holder])
-	}
-	return sink
-}
-
-// makesNaN reports whether an operation evidently can get operands that give NaN.
-// A float that is only stored or passed in, such as a mass, is taken to be sound.
-func (c *Checker) makesNaN(n ast.Node) bool {
-	if x, _, y := code.Arithmetic(n); x != nil {
-		return c.Bounds(x).HasZero() && c.Bounds(y).HasZero() && c.canVanish(y, 0)
-	}
-	call, name := c.Call(n)
-	if call == nil {
-		return false
-	}
-	last := call.Args[len(call.Args)-1]
-	if name != "math.Sqrt" {
-		return c.Bounds(last).HasZero() && c.canVanish(last, 0)
-	}
-	operand := c.Resolve(last)
-	for c.Converted(operand) != nil {
-		operand = c.Resolve(c.Converted(operand))
-	}
-	_, op, _ := code.Arithmetic(operand)
-	return c.Bounds(last).Lo < 0 && (op == token.SUB || hazard.IsBasic(c.TypeOf(operand), types.IsInteger) && op == token.ILLEGAL)
-}
-
-// canVanish reports whether e is a count, difference, length or running total.
-func (c *Checker) canVanish(e ast.Expr, depth int) bool {
-	const maxDepth = 6
-	if number, constant := c.Number(e); constant || depth > maxDepth {
-		return constant && number == 0
-	}
-	vanishes := func(e ast.Expr) bool { return c.canVanish(e, depth+1) }
-	e = c.Resolve(e)
-	switch x, op, y := code.Arithmetic(e); op {
-	case token.ADD:
-		return vanishes(x) && vanishes(y)
-	case token.MUL:
-		return vanishes(x) || vanishes(y) || c.Same(x, y)
-	case token.QUO:
-		return vanishes(x)
-	case token.SUB, token.REM:
-		return true
-	}
-	if operand := c.Converted(e); operand != nil {
-		return vanishes(operand)
-	}
-	if call, name := c.Call(e); call != nil {
-		if f := c.FuncOf(call.Fun); f != nil {
-			return slices.ContainsFunc(f.Returns(), func(ret *ast.ReturnStmt) bool { return slices.ContainsFunc(ret.Results, vanishes) })
-		}
-		return name == "len" || name == "math.Hypot" || strings.HasPrefix(name, "math.") && vanishes(call.Args[0])
-	}
-	v := c.Holder(e)
-	if v == nil {
-		return false
-	}
-	stores, _ := c.Values(v)
-	initialised := slices.ContainsFunc(stores, func(s code.Store) bool { return s.Op == token.ASSIGN || s.Op == token.RANGE })
-	if !initialised && (len(stores) > 0 || hazard.IsBasic(c.TypeOf(e), types.IsInteger)) {
-		return true
-	}
-	return slices.ContainsFunc(stores, func(s code.Store) bool {
-		return s.Op == token.DEC || s.Op == token.SUB || s.Op == token.ASSIGN && vanishes(s.Value)
-	})
-}
-
-// fromUnknownCaller reports whether e is a parameter that nothing in the package supplies.
-func (c *Checker) fromUnknownCaller(e ast.Expr) bool {
-	if operand := c.Converted(e); operand != nil && hazard.IsBasic(c.TypeOf(operand), types.IsFloat) {
-		e = operand
-	}
-	v := c.Holder(c.Resolve(e))
-	if v == nil || v.Kind() != types.ParamVar {
-		return false
-	}
-	stores, _ := c.Values(v)
-	return len(stores) == 0
-}
-
-// testedForNaN reports whether e's function has math.IsNaN(e) or e != e.
-func (c *Checker) testedForNaN(e ast.Expr) bool {
-	f := c.Enclosing(e)
-	if f == nil {
-		return false
-	}
-	if operand := c.Converted(e); operand != nil {
-		e = operand
-	}
-	for n := range ast.Preorder(f.Body) {
-		call, name := c.Call(n)
-		x, op, y := code.Arithmetic(n)
-		if name == "math.IsNaN" && c.Contains(call, e) || (op == token.NEQ || op == token.EQL) && c.Same(x, e) && c.Same(y, e) {
-			return true
-		}
-	}
-	return false
 }

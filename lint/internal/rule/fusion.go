@@ -5,10 +5,8 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"math"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/sametick/sametick/internal/hazard"
 	"github.com/sametick/sametick/lint/internal/code"
@@ -24,17 +22,6 @@ type Fusion struct {
 	Result []Carried
 	Adds   []Carried   // the parts of its inputs that it adds to something
 	Stores [][]Carried // what it leaves behind each input
-}
-
-// A Carried says that one part of a value is an unrounded product, or is
-// whatever a part of an input was.
-type Carried struct {
-	Path  string // the part, such as ".X"
-	Input int    // counted from 1; 0 for a product
-	From  string // the part of the input
-	Chain []Step // to a product, from the nearest call in another package
-
-	product ast.Node // or, for another package's product, the call
 }
 
 // inlineLimit is the size, in syntax nodes, above which the compiler's budget
@@ -173,11 +160,6 @@ func (t *tracker) returns(ret *ast.ReturnStmt) {
 	}
 }
 
-func bounded(list []Carried) []Carried {
-	const limit = 32
-	return list[:min(len(list), limit)]
-}
-
 func (t *tracker) assignAll(targets, sources []ast.Expr) {
 	var values [][]Carried
 	for _, source := range sources {
@@ -221,63 +203,6 @@ func (t *tracker) load(root *types.Var, path string) (value []Carried) {
 		value = append(value, Carried{Input: i + 1})
 	}
 	return part(value, path)
-}
-
-// place splits an expression such as w.Bodies[i].X into its variable and the rest.
-func (t *tracker) place(e ast.Expr) (root *types.Var, path string) {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.SelectorExpr:
-		if t.Selections[e] != nil {
-			root, path = t.place(e.X)
-			return root, path + "." + e.Sel.Name
-		}
-	case *ast.IndexExpr:
-		root, path = t.place(e.X)
-		return root, path + "[" + types.ExprString(e.Index) + "]"
-	case *ast.StarExpr:
-		return t.place(e.X)
-	case *ast.UnaryExpr:
-		if e.Op == token.AND {
-			return t.place(e.X)
-		}
-	case *ast.Ident:
-		if address, ok := t.Resolve(e).(*ast.UnaryExpr); ok && address.Op == token.AND {
-			if root, path = t.place(address); root != nil {
-				return root, path
-			}
-		}
-	}
-	return t.Var(e), ""
-}
-
-func inside(path, whole string) bool {
-	rest, ok := strings.CutPrefix(path, whole)
-	return ok && (rest == "" || strings.ContainsAny(rest[:1], ".[#"))
-}
-
-// part returns what one part of a value carries.
-func part(value []Carried, path string) (selected []Carried) {
-	for _, c := range value {
-		switch {
-		case inside(c.Path, path):
-			c.Path = c.Path[len(path):]
-		case c.Input != 0 && inside(path, c.Path):
-			c.Path, c.From = "", c.From+path[len(c.Path):]
-		default:
-			continue
-		}
-		selected = append(selected, c)
-	}
-	return selected
-}
-
-// under is the inverse of part.
-func under(path string, value []Carried) []Carried {
-	value = slices.Clone(value)
-	for i := range value {
-		value[i].Path = path + value[i].Path
-	}
-	return value
 }
 
 func (t *tracker) eval(e ast.Expr) (value []Carried) {
@@ -326,19 +251,11 @@ func (t *tracker) arithmetic(n ast.Node) []Carried {
 	switch {
 	case op == token.ADD || op == token.SUB:
 		t.add(slices.Concat(x, y), n)
+	case t.exact(left, op, right):
 	case op == token.MUL && !t.scalesUp(left) && !t.scalesUp(right), op == token.QUO && t.scalesUp(right):
 		return []Carried{{product: n, Chain: []Step{{"product", t.Fset.Position(n.Pos())}}}}
 	}
 	return nil
-}
-
-// scalesUp reports whether e is 1, 2, 4 and so on. Multiplying by such a
-// constant is exact; dividing by it is compiled as a product, which is not
-// exact for the smallest numbers.
-func (t *tracker) scalesUp(e ast.Expr) bool {
-	number, _ := t.Number(e)
-	fraction, exponent := math.Frexp(math.Abs(number))
-	return fraction == 0.5 && exponent > 0
 }
 
 // add notes that the addition at sum gets these operands.

@@ -77,10 +77,14 @@ func New(effects *effect.Analysis, imported func(*types.Func) *Fusion) *Checker 
 // Findings judges all of the package, in no particular order.
 func (c *Checker) Findings() []Finding {
 	for _, site := range c.sites {
-		if site.Kind == hazard.KindMapOrder {
+		if site.Kind == hazard.KindMapOrder && site.Hazard != hazard.MapEncoding {
 			c.mapOrder(site)
 		} else if c.matters(site) && !c.onlyLogged(site) {
-			c.report(finding(site))
+			f := finding(site)
+			if hazard.Name(site.Object) == "time.LoadLocation" {
+				f.Why = site.Name + " reads the machine's time zone database, whose version varies"
+			}
+			c.report(f)
 		}
 	}
 	c.fusedProducts()

@@ -23,10 +23,18 @@ func (c *Checker) losesBits(conversion *ast.CallExpr) bool {
 	if c.Bounds(operand).In(code.Limits(c.TypeOf(conversion))) || c.onlyLowBits(conversion) {
 		return false
 	}
-	if c.scrambled(operand, map[*types.Var]bool{}) {
+	if c.scrambled(operand, map[*types.Var]bool{}) || c.picksByBytes(conversion) {
 		return true
 	}
 	return hazard.IsKind(c.TypeOf(operand), types.Int64, types.Uint64) && !c.countsOrIndexes(conversion, 0)
+}
+
+// picksByBytes recognises int(binary.LittleEndian.Uint64(digest)) % n.
+func (c *Checker) picksByBytes(conversion *ast.CallExpr) bool {
+	parent, role, _ := c.Parent(conversion)
+	_, op, _ := code.Arithmetic(parent)
+	_, name := c.Call(c.Resolve(conversion.Args[0]))
+	return role == edge.BinaryExpr_X && op == token.REM && strings.HasPrefix(name, "encoding/binary.")
 }
 
 // scrambled reports whether e evidently uses all of its bits, as hashes,
@@ -80,8 +88,18 @@ func (c *Checker) spreads(x ast.Expr, op token.Token, y ast.Expr) bool {
 func (c *Checker) feedsItself(e ast.Expr, factor float64) bool {
 	return factor > 2 && math.Mod(factor, 2) == 1 && slices.ContainsFunc(c.Stores(c.Holder(e)), func(s code.Store) bool {
 		_, op, _ := code.Arithmetic(s.Value)
-		return s.Target != nil && code.Within(e.Pos(), s.At) && c.Same(s.Target, e) && op != token.QUO
+		return s.Target != nil && code.Within(e.Pos(), s.At) && c.Same(s.Target, e) && op != token.QUO && !c.tested(e)
 	})
+}
+
+// tested reports whether e runs only under a condition that mentions it.
+func (c *Checker) tested(e ast.Expr) bool {
+	for ancestor := range c.Ancestors(e) {
+		if test, ok := ancestor.(*ast.IfStmt); ok && c.Contains(test.Cond, e) {
+			return true
+		}
+	}
+	return false
 }
 
 // onlyLowBits reports whether no more than the low 32 bits of a result are used.
@@ -139,7 +157,8 @@ func (c *Checker) overflows(n ast.Node) bool {
 	limits := code.Limits(c.TypeOf(x))
 	evident := c.spreads(x, op, y) || max(math.Abs(left), math.Abs(right)) > limits.Hi
 	if op == token.SHL {
-		evident = right >= 32 || right >= 24 && c.Bounds(x).Magnitude() < limits.Hi
+		most := c.Bounds(y).Hi
+		evident = right >= 32 || 32 <= most && most <= 64 || right >= 24 && c.Bounds(x).Magnitude() < limits.Hi
 	}
 	return evident && !c.Exact(n).In(limits) && !c.onlyLowBits(n)
 }
@@ -149,11 +168,8 @@ func (c *Checker) widthShows(site hazard.Site) bool {
 	if site.Object.Pkg().Path() != "math" {
 		return true
 	}
-	switch parent, role, _ := c.Parent(site.Node()); role {
-	case edge.BinaryExpr_X, edge.BinaryExpr_Y:
-		_, op, _ := code.Arithmetic(parent)
-		return op == token.REM || op == token.AND || !hazard.IsWord(c.TypeOf(site.Node().(ast.Expr))) && !hazard.IsBasic(c.TypeOf(site.Node().(ast.Expr)), types.IsUntyped)
-	}
+	parent, _, _ := c.Parent(site.Node())
+	_, op, _ := code.Arithmetic(parent)
 	t := c.TypeOf(site.Node().(ast.Expr))
-	return !hazard.IsWord(t) && !hazard.IsBasic(t, types.IsUntyped)
+	return op == token.REM || op == token.AND || !hazard.IsWord(t) && !hazard.IsBasic(t, types.IsUntyped)
 }

@@ -12,75 +12,6 @@ import (
 	"github.com/sametick/sametick/lint/internal/code"
 )
 
-var narrow, wide = types.SizesFor("gc", "386"), types.SizesFor("gc", "amd64")
-
-// layoutVaries reports whether a size or alignment differs between targets.
-func (c *Checker) layoutVaries(site hazard.Site) bool {
-	call, ok := site.Node().(*ast.CallExpr)
-	if !ok || len(call.Args) != 1 || c.Types[call].Value == nil {
-		return true
-	}
-	t := types.Default(c.TypeOf(call.Args[0]))
-	switch site.Object.Name() {
-	case "Alignof":
-		return narrow.Alignof(t) != wide.Alignof(t)
-	case "Offsetof":
-		t = code.Pointee(c.TypeOf(ast.Unparen(call.Args[0]).(*ast.SelectorExpr).X))
-	}
-	return narrow.Sizeof(t) != wide.Sizeof(t)
-}
-
-// reinterprets reports whether (*T)(unsafe.Pointer(p)) reads memory as something else than it is.
-func (c *Checker) reinterprets(cast *ast.CallExpr) bool {
-	to := cell(code.Pointee(c.TypeOf(cast)))
-	source := c.Converted(c.Resolve(cast.Args[0]))
-	if source == nil || !hazard.Is[*types.Pointer](c.TypeOf(source)) {
-		// An untyped pointer is usually cast back to what it was; bytes and numbers may not be.
-		return hazard.IsBasic(to, types.IsNumeric) && !isGeneric(to)
-	}
-	from := cell(code.Pointee(c.TypeOf(source)))
-	if types.Identical(from.Underlying(), to.Underlying()) && !isGeneric(from) || types.Identical(from, to) {
-		return false
-	}
-	if isGeneric(from) || isGeneric(to) || !hazard.IsBasic(from, types.IsNumeric|types.IsBoolean) || !hazard.IsBasic(to, types.IsNumeric|types.IsBoolean) {
-		return true
-	}
-	return narrow.Sizeof(from) != narrow.Sizeof(to) || wide.Sizeof(from) != wide.Sizeof(to)
-}
-
-func isGeneric(t types.Type) bool {
-	_, generic := types.Unalias(t).(*types.TypeParam)
-	return generic
-}
-
-// cell returns the type of which t is a run: byte for [8]byte, []byte and string.
-func cell(t types.Type) types.Type {
-	seen := map[types.Type]bool{}
-	for !seen[t] {
-		seen[t] = true
-		switch u := t.Underlying().(type) {
-		case *types.Array:
-			t = u.Elem()
-		case *types.Slice:
-			t = u.Elem()
-		case *types.Basic:
-			if u.Kind() == types.String {
-				return types.Typ[types.Byte]
-			}
-		}
-	}
-	return t
-}
-
-// staysPointer recognises unsafe.Pointer(uintptr(p) + offset).
-func (c *Checker) staysPointer(n ast.Node) bool {
-	parent, role, _ := c.Parent(n)
-	if role == edge.BinaryExpr_X || role == edge.BinaryExpr_Y {
-		return c.staysPointer(parent)
-	}
-	return role == edge.CallExpr_Args && hazard.IsKind(c.TypeOf(parent.(ast.Expr)), types.UnsafePointer)
-}
-
 // capacityShows is false where cap only decides when or how much to allocate,
 // and for a slice whose capacity the program chose itself.
 func (c *Checker) capacityShows(site hazard.Site) bool {
@@ -91,7 +22,9 @@ func (c *Checker) capacityShows(site hazard.Site) bool {
 	stores := c.Stores(c.Holder(call.Args[0]))
 	made := func(s code.Store) bool { _, name := c.Call(s.Value); return name == "make" }
 	grown := func(s code.Store) bool { _, name := c.Call(s.Value); return name == "append" }
-	if slices.ContainsFunc(stores, made) && (!slices.ContainsFunc(stores, grown) || c.comparedWithLen(call)) {
+	reserved := func(s code.Store) bool { call, _ := c.Call(s.Value); return made(s) && len(call.Args) == 3 }
+	if slices.ContainsFunc(stores, made) && !slices.ContainsFunc(stores, grown) ||
+		slices.ContainsFunc(stores, reserved) && c.comparedWithLen(call) {
 		return false
 	}
 	var child ast.Node = call
@@ -137,12 +70,12 @@ func (c *Checker) sharesArray(call *ast.CallExpr) bool {
 	}
 	changedBetween := func(from, to token.Pos) bool {
 		return slices.ContainsFunc(c.Stores(v), func(s code.Store) bool {
-			return from <= s.At.Pos() && s.At.Pos() < to && !s.Element()
+			return from <= s.At.Pos() && s.At.Pos() < to && s.Target != nil && !s.Element()
 		})
 	}
 	for loop := range c.Ancestors(call) {
 		if code.IsLoop(loop) {
-			root, _ := (&tracker{Checker: c}).place(base)
+			root, _ := c.place(base)
 			local := c.Var(c.Destination(call))
 			transient := code.IsLocal(local) && !slices.ContainsFunc(c.Mentions(local), c.retained)
 			if root != nil && !code.Within(root.Pos(), loop) && !changedBetween(loop.Pos(), loop.End()) && !transient && !c.indexed(base) {
@@ -181,7 +114,12 @@ func (c *Checker) statementOf(n ast.Node) ast.Node {
 	return n
 }
 
-func (c *Checker) kept(e ast.Expr) bool { return c.Destination(e) != nil || c.retained(e) }
+func (c *Checker) kept(e ast.Expr) bool {
+	if param := c.Parameter(e); param != nil {
+		return slices.ContainsFunc(c.Mentions(param), c.retained)
+	}
+	return c.Destination(e) != nil || c.retained(e)
+}
 
 // retained reports whether e is put where it outlives a local variable.
 func (c *Checker) retained(e ast.Expr) bool {

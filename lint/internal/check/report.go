@@ -1,0 +1,136 @@
+package check
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/sametick/sametick/internal/hazard"
+	"github.com/sametick/sametick/lint/internal/rule"
+)
+
+// A Result is the outcome for one package.
+type Result struct {
+	Simulation bool // whether the package has any simulation code
+	Findings   []Finding
+	Exceptions []Exception
+}
+
+// A Finding is one report.
+type Finding struct {
+	Position token.Position
+	Rule     hazard.Rule
+	Message  string
+	Chain    []rule.Step // from Position to the guilty line, if that is elsewhere
+	Edits    []Edit
+}
+
+// An Edit replaces a range of bytes in the finding's file.
+type Edit struct {
+	Start, End int
+	Text       string
+}
+
+// An Exception is an allow comment that is in force.
+type Exception struct {
+	Position token.Position
+	Rule     string // as it is written
+	Reason   string
+}
+
+func (c *checker) reportFindings() {
+	c.result.Simulation = c.pkg != nil || c.options.All && len(c.files) > 0 || len(c.funcs) > 0
+	for _, u := range c.units {
+		for _, f := range u.findings {
+			e := c.excepted(f.Rule, f.Node, f.Trigger)
+			switch {
+			case u.policy != nil && !u.policy.reports(f):
+			case e != nil:
+				e.used[f.Rule] = true
+			case u.policy != nil:
+				c.reportFinding(u, f)
+			}
+		}
+	}
+}
+
+func (p Policy) reports(f rule.Finding) bool {
+	if f.Returned != nil && f.Returned.SortedBy > 0 && !p.BanMaps {
+		return false // it is judged where the comparison is supplied
+	}
+	if f.Rule != hazard.RuleFloat {
+		return !f.Banned || p.BanMaps
+	}
+	// Under the ban a line's floats are reported once, whatever else is wrong with them.
+	return f.Banned != p.PortableFloats || f.Chain != nil
+}
+
+func (c *checker) reportFinding(u *unit, f rule.Finding) {
+	message := f.Why + "; " + f.Advice
+	if f.Chain != nil {
+		message = describe(f.Chain) + ": " + message
+	}
+	if u.via != "" {
+		message += "; " + u.via + " gets here"
+	}
+	if f.Rule == hazard.RuleMapOrder && u.policy.BanMaps {
+		f.Fix = nil // its result would still iterate over the map
+	}
+	c.report(Finding{Rule: f.Rule, Message: message, Chain: f.Chain}, f.Node, f.Fix)
+}
+
+// describe puts a chain on one line.
+func describe(chain []rule.Step) string {
+	var names []string
+	for _, step := range chain[:len(chain)-1] {
+		names = append(names, step.Name)
+	}
+	guilty := chain[len(chain)-1].Position
+	file := filepath.Base(filepath.Dir(guilty.Filename)) + "/" + filepath.Base(guilty.Filename)
+	return fmt.Sprintf("%s -> %s:%d", strings.Join(names, " -> "), file, guilty.Line)
+}
+
+func (c *checker) report(f Finding, at ast.Node, fix *analysis.SuggestedFix) {
+	f.Position = c.pass.Fset.Position(at.Pos())
+	if slices.ContainsFunc(c.result.Findings[max(0, len(c.result.Findings)-8):], func(known Finding) bool {
+		return known.Position == f.Position && known.Rule == f.Rule
+	}) {
+		return
+	}
+	d := analysis.Diagnostic{
+		Pos: at.Pos(), Category: string(f.Rule), URL: Manual + "#" + string(f.Rule),
+		Message: fmt.Sprintf("%s (%s)", f.Message, f.Rule),
+	}
+	if _, isStatement := at.(ast.Stmt); !isStatement {
+		d.End = at.End()
+	}
+	// After a line directive, as in cgo's output, offsets are not those of the user's file.
+	if fix != nil && f.Position == c.pass.Fset.PositionFor(at.Pos(), false) {
+		d.SuggestedFixes = []analysis.SuggestedFix{*fix}
+		file := c.pass.Fset.File(at.Pos())
+		for _, edit := range fix.TextEdits {
+			f.Edits = append(f.Edits, Edit{file.Offset(edit.Pos), file.Offset(edit.End), string(edit.NewText)})
+		}
+	}
+	c.result.Findings, c.diagnostics = append(c.result.Findings, f), append(c.diagnostics, d)
+}
+
+func (c *checker) reportExceptions() {
+	for _, e := range c.exceptions {
+		stale := slices.DeleteFunc(slices.Clone(e.rules), func(r hazard.Rule) bool { return e.used[r] })
+		if len(stale) == len(e.rules) {
+			c.report(Finding{Rule: RuleMarker, Message: "this exception suppresses nothing; delete it"}, e.comment, nil)
+			continue
+		}
+		if len(stale) > 0 && e.name != laigeRule {
+			message := fmt.Sprintf("this exception suppresses no %s finding; take that rule out", stale[0])
+			c.report(Finding{Rule: RuleMarker, Message: message}, e.comment, nil)
+		}
+		c.result.Exceptions = append(c.result.Exceptions, Exception{c.pass.Fset.Position(e.comment.Pos()), e.name, e.reason})
+	}
+}

@@ -1,0 +1,131 @@
+package effect
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/sametick/sametick/internal/hazard"
+	"github.com/sametick/sametick/lint/internal/code"
+	"github.com/sametick/sametick/lint/internal/formula"
+)
+
+// The shapes in this file read what they change, and still commute.
+
+// accumulates handles x = x + y, x = max(x, y) and s = append(s, y).
+func (w *walker) accumulates(at ast.Node, target, source ast.Expr) bool {
+	if w.local(target) != nil {
+		return false
+	}
+	if op := formula.Fold(w.Formulas.Expr(source, nil), w.Formulas.Expr(target, nil)); op != "" {
+		w.without([]ast.Expr{target}, func() { w.eval(source) })
+		w.change(Access{Op: Fold, Text: op, node: at}, target)
+		return true
+	}
+	isTarget := func(e ast.Expr) bool { return w.Same(e, target) }
+	if x, op, y := code.Arithmetic(source); folds[op] != "" {
+		operands := code.Split(source, op)
+		if op == token.SUB || op == token.AND_NOT {
+			operands = []ast.Expr{x, y}
+		}
+		i := slices.IndexFunc(operands, isTarget)
+		if i < 0 || i > 0 && (op == token.SUB || op == token.AND_NOT) || !w.alwaysRuns(op, operands[i+1:]) {
+			return false
+		}
+		w.update(at, target, op, slices.Delete(operands, i, i+1)...)
+		return true
+	}
+	switch call, name := w.Call(source); name {
+	case "min", "max", "math.Min", "math.Max":
+		if i := slices.IndexFunc(call.Args, isTarget); i >= 0 {
+			w.evalAll(slices.Delete(slices.Clone(call.Args), i, i+1)...)
+			w.change(Access{Op: Fold, Text: extreme(name == "max" || name == "math.Max"), node: at}, target)
+			return true
+		}
+	case "append":
+		if isTarget(call.Args[0]) && len(call.Args) > 1 {
+			item := w.eval(call.Args[1])
+			if w.evalAll(call.Args[2:]...); len(call.Args) > 2 || call.Ellipsis.IsValid() {
+				item = Value{}
+			}
+			w.collect(at, target, item)
+			return true
+		}
+	}
+	return false
+}
+
+// alwaysRuns reports whether short-circuiting skips no change in the operands.
+func (w *walker) alwaysRuns(op token.Token, operands []ast.Expr) bool {
+	if op != token.LOR && op != token.LAND {
+		return true
+	}
+	start := len(w.accesses)
+	w.evalAll(operands...)
+	return !slices.ContainsFunc(w.accesses[start:], Access.changes)
+}
+
+func extreme(largest bool) string {
+	if largest {
+		return "max"
+	}
+	return "min"
+}
+
+func (w *walker) collect(at ast.Node, target ast.Expr, item Value) {
+	if w.nested > 0 {
+		item = Value{} // one key may now give several items
+	}
+	w.change(Access{Op: Append, item: item, node: at}, target)
+}
+
+// fillsNext handles an append that is spelt s[n] = x; n++.
+func (w *walker) fillsNext(stmt ast.Stmt, rest []ast.Stmt) bool {
+	assign, ok := stmt.(*ast.AssignStmt)
+	if !ok || assign.Tok != token.ASSIGN || len(assign.Lhs) != 1 || len(rest) == 0 {
+		return false
+	}
+	slot, isIndex := assign.Lhs[0].(*ast.IndexExpr)
+	step, isStep := rest[0].(*ast.IncDecStmt)
+	if !isIndex || !isStep || step.Tok != token.INC || !w.Same(slot.Index, step.X) || w.local(step.X) != nil || w.local(slot.X) != nil {
+		return false
+	}
+	w.collect(assign, slot.X, w.eval(assign.Rhs[0]))
+	return true
+}
+
+// writesBack handles a slot that is changed by way of a copy, as if it were changed in place:
+//
+//	t := totals[x]; t.count++; totals[x] = t
+//
+// It returns how many of the statements that takes.
+func (w *walker) writesBack(list []ast.Stmt) int {
+	load, ok := list[0].(*ast.AssignStmt)
+	if !ok || load.Tok != token.DEFINE || len(load.Lhs) != 1 {
+		return 0
+	}
+	slot, ok := load.Rhs[0].(*ast.IndexExpr)
+	if !ok || !hazard.Is[*types.Struct](w.TypeOf(slot)) || !w.Repeatable(slot) {
+		return 0
+	}
+	for i, stmt := range list[1:] {
+		var target ast.Expr
+		switch stmt := stmt.(type) {
+		case *ast.IncDecStmt:
+			target = stmt.X
+		case *ast.AssignStmt:
+			if target = stmt.Lhs[0]; stmt.Tok == token.ASSIGN && w.Same(target, slot) && w.Same(stmt.Rhs[0], load.Lhs[0]) {
+				v := w.Var(load.Lhs[0])
+				w.locals[v], w.inPlace[v] = w.locate(slot), true
+				w.change(Access{Op: Init, node: stmt}, slot)
+				w.block(list[1 : i+1])
+				return i + 2
+			}
+		}
+		if !w.Same(base(target), load.Lhs[0]) || w.Contains(stmt, slot.X) {
+			break
+		}
+	}
+	return 0
+}

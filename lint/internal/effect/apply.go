@@ -1,0 +1,94 @@
+package effect
+
+import (
+	"go/ast"
+	"slices"
+	"strings"
+)
+
+// merge describes a value that is one of several.
+func merge(values []Value) (merged Value) {
+	if len(values) == 1 {
+		return values[0]
+	}
+	for _, value := range values {
+		switch {
+		case value.Place.Root.Kind == Fresh:
+		case merged.Place.Root.Kind == Fresh:
+			merged = value
+		case merged.Place.Root != value.Place.Root || !slices.Equal(merged.Place.Steps, value.Place.Steps):
+			merged = Value{Place: anywhere}
+		}
+	}
+	return Value{Place: merged.Place, Address: merged.Address, Uses: anyInput}
+}
+
+// apply records a callee's accesses, with the arguments in place of its inputs.
+func (w *walker) apply(call *ast.CallExpr, summary *Summary, arguments binding) Value {
+	var text []string
+	for _, arg := range call.Args {
+		text = append(text, w.spell(arg))
+	}
+	for _, a := range summary.Accesses {
+		if a.Op == Set && a.Uses != 0 {
+			a.Text += strings.Join(text, ",")
+		}
+		a.Place, _ = arguments.place(a.Place)
+		a.Uses, a.node = arguments.uses(a.Uses), call
+		if a.Op == Query && a.Uses == 0 {
+			a.Op = Write
+		}
+		w.record(a)
+	}
+	result := summary.Result
+	value := Value{Uses: arguments.uses(result.Uses), Key: arguments.key(result.Key)}
+	value.Place, value.Address = arguments.place(result.Place)
+	value.Address = value.Address || result.Address
+	for _, field := range result.Fields {
+		field.Key = arguments.key(field.Key)
+		field.Shares, _ = arguments.place(field.Shares)
+		value.Fields = append(value.Fields, field)
+	}
+	return value
+}
+
+// A binding holds the value of each of a callee's inputs.
+type binding []Value
+
+func (b binding) input(n int) Value {
+	if n > len(b) {
+		return Value{Place: anywhere, Uses: anyInput}
+	}
+	return b[n-1]
+}
+
+func (b binding) uses(inputs Inputs) (uses Inputs) {
+	for i, argument := range b {
+		if inputs>>i&1 != 0 {
+			uses |= argument.Uses
+		}
+	}
+	return uses
+}
+
+func (b binding) key(k Key) Key {
+	if k.Input <= 0 {
+		return k
+	}
+	return b.input(k.Input).Key.through(k.Shape)
+}
+
+func (b binding) place(p Place) (result Place, address bool) {
+	result.Root = p.Root
+	if p.Root.Kind == Input {
+		argument := b.input(p.Root.Input)
+		result, address = argument.Place, argument.Address
+	}
+	for _, step := range p.Steps {
+		if step.Key = b.key(step.Key); !address || step.Kind != Deref {
+			result = result.with(step)
+		}
+		address = false
+	}
+	return result, address
+}

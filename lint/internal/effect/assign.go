@@ -1,0 +1,114 @@
+package effect
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"github.com/sametick/sametick/internal/hazard"
+	"github.com/sametick/sametick/lint/internal/code"
+)
+
+func (w *walker) assign(at ast.Node, targets, sources []ast.Expr) {
+	if len(targets) != len(sources) {
+		value := w.eval(sources[0])
+		for _, target := range targets {
+			w.set(at, target, value, w.spell(sources[0]))
+			value = Value{Place: Place{Root: value.Place.Root}, Uses: value.Uses}
+		}
+		return
+	}
+	values := make([]*Value, len(sources))
+	for i, source := range sources {
+		if !w.accumulates(at, targets[i], source) {
+			values[i] = new(w.eval(source))
+		}
+	}
+	for i, value := range values {
+		if value != nil {
+			w.set(at, targets[i], *value, w.spell(sources[i]))
+		}
+	}
+}
+
+// local returns the variable of this call or iteration that e names, if it does.
+func (w *walker) local(e ast.Expr) *types.Var {
+	v := w.Var(e)
+	if _, bound := w.locals[v]; code.IsLocal(v) && !w.inPlace[v] && (bound || code.Within(v.Pos(), w.body)) {
+		return v
+	}
+	return nil
+}
+
+func (w *walker) set(at ast.Node, target ast.Expr, value Value, text string) {
+	v := w.local(target)
+	if v == nil {
+		// seen[x] = x stores the same thing whichever iteration does it.
+		if index, ok := ast.Unparen(target).(*ast.IndexExpr); ok && w.spell(index.Index) == text {
+			value.Uses, text = 0, "index"
+		}
+		w.change(Access{Op: Set, Text: text, Uses: value.Uses, node: at}, target)
+		return
+	}
+	if old, bound := w.locals[v]; bound && old.Place.Root.Kind != Fresh && target.Pos() != v.Pos() {
+		if value.Place.Root.Kind == Fresh {
+			return
+		}
+		value.Place, value.Address = anywhere, false
+	}
+	w.bind(v, value)
+}
+
+// change records a change to what target denotes, unless that is part of a local copy.
+func (w *walker) change(a Access, target ast.Expr) {
+	a.Place, a.target = w.locate(target).Place, target
+	if !w.isCopy(target) {
+		w.record(a)
+	}
+}
+
+func (w *walker) isCopy(e ast.Expr) bool {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		return w.local(e) != nil || e.Name == "_"
+	case *ast.SelectorExpr:
+		return w.Selections[e] != nil && !w.Selections[e].Indirect() && w.isCopy(e.X)
+	case *ast.IndexExpr:
+		return hazard.Is[*types.Array](w.TypeOf(e.X)) && w.isCopy(e.X)
+	}
+	return false
+}
+
+// folds names the operations under which integers and booleans commute.
+var folds = map[token.Token]string{
+	token.ADD: "+", token.SUB: "+", token.MUL: "*", token.XOR: "^", token.OR: "|", token.AND: "&",
+	token.AND_NOT: "&", token.LOR: "true", token.LAND: "false",
+}
+
+const deletion = "delete"
+
+// update handles target op= operand.
+func (w *walker) update(at ast.Node, target ast.Expr, op token.Token, operands ...ast.Expr) {
+	a := Access{Op: Set, Text: op.String(), Uses: w.evalAll(operands...), node: at}
+	switch t := w.TypeOf(target); {
+	case hazard.IsBasic(t, types.IsBoolean):
+		a.Text, a.Uses = folds[op], 0 // the same as storing true, or false, now and then
+	case folds[op] != "" && !hazard.IsBasic(t, types.IsFloat|types.IsComplex|types.IsString):
+		a.Op, a.Text = Fold, folds[op]
+	case operands[0] != nil:
+		a.Text += w.spell(operands[0])
+	}
+	w.change(a, target)
+}
+
+// spell returns text that is equal for two expressions only if they name the same things.
+func (w *walker) spell(e ast.Expr) string {
+	text := types.ExprString(e)
+	for n := range ast.Preorder(e) {
+		if id, ok := n.(*ast.Ident); ok && code.IsLocal(w.Var(id)) {
+			text += fmt.Sprint("@", w.Var(id).Pos())
+		}
+	}
+	return text
+}

@@ -1,0 +1,67 @@
+package effect
+
+import "slices"
+
+// own returns the index of the step at which the loop's key picks memory that
+// belongs to this iteration alone, or -1. An element's own pointer still leads
+// to such memory; a pointer stored in the element may be shared.
+func (p Place) own() int {
+	for i, step := range slices.Backward(p.Steps) {
+		if step.Key.Input != 0 {
+			return i
+		}
+		if step.Kind == Deref && (i == 0 || p.Steps[i-1].Key.Input == 0) {
+			break
+		}
+	}
+	return -1
+}
+
+// pointee returns the path from the last pointer on, if other paths may lead there too.
+func (p Place) pointee() []Step {
+	for i, step := range slices.Backward(p.Steps) {
+		if step.Kind == Deref && (i > 0 || !p.Root.Private) {
+			return p.Steps[i:]
+		}
+	}
+	return nil
+}
+
+// touches reports whether the access a, on path, sees a change to changed.
+func (a Access) touches(path, changed []Step) bool {
+	shared := min(len(path), len(changed))
+	for i := range shared {
+		if path[i].Kind != changed[i].Kind || path[i].Name != changed[i].Name {
+			return false
+		}
+	}
+	return a.Op == Survey || a.changes() && a.Op != Init || !indirect(changed[shared:])
+}
+
+// conflicts reports whether it matters which comes first: the change w in one
+// iteration, or a in another.
+func conflicts(w, a Access) bool {
+	if w.once != nil && w.once == a.once {
+		return false
+	}
+	if w.Op == Init && (a.Op == Read || a.Op == Init || a.Op == Append || a.Op == Fold && a.Text != deletion) ||
+		w.Op == Init && a.changes() && len(a.Place.Steps) > len(w.Place.Steps) {
+		return false
+	}
+	if a.Op == Init && w.Op != Init {
+		return conflicts(a, w)
+	}
+	byPath := w.Place.Root == a.Place.Root && a.touches(a.Place.Steps, w.Place.Steps)
+	from, to := a.Place.pointee(), w.Place.pointee()
+	if !byPath && (from == nil || to == nil || !a.touches(from, to)) {
+		return false
+	}
+	// In g[k][id] the key picks the row, even if that is the row being iterated.
+	if i, j := w.Place.own(), a.Place.own(); i >= 0 && j >= 0 {
+		if !byPath || i < j && a.node == nil || i == j && w.Place.Steps[i].Key == a.Place.Steps[j].Key {
+			return false
+		}
+	}
+	commutes := w.Op == Fold || w.Op == Append || w.Op == Set && w.Uses|a.Uses == 0
+	return !commutes || w.Op != a.Op || w.Text != a.Text
+}

@@ -1,0 +1,133 @@
+package effect
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"golang.org/x/tools/go/ast/edge"
+
+	"github.com/sametick/sametick/lint/internal/code"
+)
+
+// An exit is a statement that ends a loop early.
+type exit struct {
+	at   ast.Stmt
+	text string
+	uses Inputs
+	once ast.Node
+}
+
+// earlyExit checks that it makes no difference which item ends the loop.
+func (w *walker) earlyExit() string {
+	exits := w.loop.exits
+	if len(exits) == 0 {
+		return ""
+	}
+	for _, e := range exits {
+		sameTest := e.once != nil && e.once == exits[0].once
+		if !sameTest && (e.uses != 0 || e.text != exits[0].text) {
+			return "the result comes from whichever entry matches first"
+		}
+	}
+	block, _, _ := w.Parent(exits[0].at)
+	for _, a := range w.accesses[1:] { // the first is the loop's own reading of its entry
+		onTheWayOut := len(exits) == 1 && block != w.loopBody() && code.Within(a.node.Pos(), block) &&
+			(a.Op == Set || a.Op == Fold) && a.Uses == 0 && w.fixedPlace(a.target)
+		if a.Op == Query && w.stopsLoop(a.node) {
+			return w.describe(a)
+		}
+		if a.changes() && !onTheWayOut && (a.once == nil || a.once != exits[0].once) && !w.discarded(a) {
+			return "the loop can stop early, having handled only some entries"
+		}
+	}
+	return ""
+}
+
+// stopsLoop recognises the visitor of if !visit(k) { return }: the loop gives
+// nothing back, so the call is what it is there for.
+func (w *walker) stopsLoop(call ast.Node) bool {
+	f := w.Enclosing(w.loop.Node)
+	_, role, _ := w.Parent(call)
+	return f != nil && (f.Signature.Results().Len() == 0 || role == edge.UnaryExpr_X)
+}
+
+func (w *walker) loopBody() ast.Node {
+	if f := w.FuncAt(w.loop.Node); f != nil {
+		return f.Body
+	}
+	return w.loop.Node.(*ast.RangeStmt).Body
+}
+
+func (w *walker) fixedPlace(target ast.Expr) bool {
+	return target != nil && w.locate(target).Uses == 0
+}
+
+// discarded reports whether a change is to a variable that ends with the early return.
+func (w *walker) discarded(a Access) bool {
+	if _, returns := w.loop.exits[0].at.(*ast.ReturnStmt); !returns || a.target == nil || w.FuncAt(w.loop.Node) != nil {
+		return false
+	}
+	target := a.target
+	for w.Holder(target) != nil && w.Holder(target).IsField() {
+		target = base(target)
+	}
+	v := w.Holder(target)
+	return v != nil && v.Kind() == types.LocalVar && code.Within(v.Pos(), w.Enclosing(w.loop.Node).Node) &&
+		(!indirect(a.Place.Steps) || w.startsEmpty(v))
+}
+
+func base(e ast.Expr) ast.Expr {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.SelectorExpr:
+		return e.X
+	case *ast.IndexExpr:
+		return e.X
+	}
+	return nil
+}
+
+// leave handles a return, or a jump out of the loop.
+func (w *walker) leave(at ast.Stmt, results []ast.Expr) {
+	e := exit{at: at, once: w.once}
+	if branch, ok := at.(*ast.BranchStmt); ok {
+		e.text = fmt.Sprint(branch.Tok, branch.Label)
+	}
+	for i, result := range results {
+		value := w.eval(result)
+		if i == 0 {
+			w.results = append(w.results, value)
+		} else if last := &w.results[len(w.results)-1]; len(results) > 1 {
+			last.Uses |= value.Uses
+		}
+		if w.loop != nil {
+			w.record(Access{Op: Survey, Place: value.Place, node: result, target: result})
+		}
+		e.text, e.uses = e.text+w.spell(result)+",", e.uses|value.Uses
+	}
+	if len(results) == 0 {
+		w.results = append(w.results, Value{Place: anywhere, Uses: anyInput})
+	}
+	if w.loop == nil || w.loop.Filters || w.FuncAt(w.loop.Node) != nil && e.text == "true," || w.afterYield(at) {
+		return
+	}
+	w.loop.exits = append(w.loop.exits, e)
+}
+
+// breaksOut reports whether a jump ends the loop.
+func (w *walker) breaksOut(s *ast.BranchStmt) bool {
+	if s.Label != nil {
+		label := w.Uses[s.Label].Pos()
+		labelled, role, _ := w.Parent(w.loop.Node)
+		ownLabel := role == edge.LabeledStmt_Stmt && labelled.Pos() == label
+		return !code.Within(label, w.loop.Node) && (!ownLabel || s.Tok != token.CONTINUE)
+	}
+	for ancestor := range w.Ancestors(s) {
+		switch ancestor.(type) {
+		case *ast.ForStmt, *ast.RangeStmt, *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt:
+			return s.Tok == token.BREAK && ancestor == w.loop.Node
+		}
+	}
+	return false
+}

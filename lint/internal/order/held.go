@@ -1,0 +1,207 @@
+package order
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+
+	"github.com/sametick/sametick/internal/hazard"
+	"github.com/sametick/sametick/lint/internal/code"
+	"github.com/sametick/sametick/lint/internal/effect"
+)
+
+// held judges a variable or field that holds a sequence once source has run.
+func (j judge) held(target ast.Expr, source ast.Node, items effect.Items) Verdict {
+	if id, ok := target.(*ast.Ident); ok && id.Name == "_" {
+		return Verdict{}
+	}
+	if group, ok := ast.Unparen(target).(*ast.IndexExpr); ok && j.eachSorted(group.X, source, items) {
+		return Verdict{}
+	}
+	verdict, sort := j.uses(target, source, source.End(), items)
+	v := j.Var(target)
+	if verdict.Escape != "" || j.private(v) || sort != nil && !j.seenBetween(target, source, sort) {
+		return verdict
+	}
+	if f := j.Enclosing(source); v != nil && f != nil && f.Signature.Results().Len() > 0 && f.Signature.Results().At(0) == v {
+		return j.returned(f, items)
+	}
+	return Verdict{Escape: code.Short(target) + " keeps that order"}
+}
+
+// private reports whether a slice can only be seen by naming v.
+func (j judge) private(v *types.Var) bool {
+	if !code.IsLocal(v) || v.Kind() == types.ResultVar {
+		return false
+	}
+	return !slices.ContainsFunc(j.Stores(v), func(s code.Store) bool {
+		window, ok := ast.Unparen(s.Value).(*ast.SliceExpr)
+		return s.Element() && v.Kind() == types.ParamVar ||
+			ok && hazard.Is[*types.Array](j.TypeOf(window.X)) && !code.IsLocal(j.Var(window.X))
+	})
+}
+
+// seenBetween reports whether a caller, or a callee that is handed its owner, can see target before it is sorted.
+func (j judge) seenBetween(target ast.Expr, source ast.Node, sort *ast.CallExpr) bool {
+	owner := target
+	for sel, ok := owner.(*ast.SelectorExpr); ok; sel, ok = owner.(*ast.SelectorExpr) {
+		owner = sel.X
+	}
+	f := j.Enclosing(source)
+	if f == nil {
+		return false
+	}
+	for n := range ast.Preorder(f.Body) {
+		if n.Pos() < source.End() || n.Pos() >= sort.Pos() {
+			continue
+		}
+		switch n := n.(type) {
+		case *ast.ReturnStmt:
+			if (n.Results == nil || !code.IsLocal(j.Var(target))) && !j.onlyWhenEmpty(n, target) {
+				return true
+			}
+		case *ast.CallExpr:
+			if owner != target && slices.ContainsFunc(j.Operands(n), func(e ast.Expr) bool { return j.Same(e, owner) }) &&
+				j.Summary(j.Callee(n)).MayUse(j.Var(target)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// onlyWhenEmpty recognises the return of if len(target) == 0 { return }.
+func (j judge) onlyWhenEmpty(ret *ast.ReturnStmt, target ast.Expr) bool {
+	block, _, _ := j.Parent(ret)
+	test, role, _ := j.Parent(block)
+	if role != edge.IfStmt_Body {
+		return false
+	}
+	op, limit := j.lengthTest(test.(*ast.IfStmt).Cond, target)
+	return (op == token.EQL || op == token.LEQ) && limit <= 1 || op == token.LSS && limit <= 2
+}
+
+// lengthTest returns the parts of len(of) op limit. For anything else op is ILLEGAL.
+func (j judge) lengthTest(cond, of ast.Expr) (op token.Token, limit float64) {
+	x, op, y := code.Arithmetic(cond)
+	call, name := j.Call(x)
+	if limit, ok := j.Number(y); ok && name == "len" && j.Same(call.Args[0], of) {
+		return op, limit
+	}
+	return token.ILLEGAL, 0
+}
+
+// uses judges each use of target that may come after source, from the position
+// start on, until one sorts it on every path. It also returns that sort.
+func (j judge) uses(target ast.Expr, source ast.Node, start token.Pos, items effect.Items) (verdict Verdict, sort *ast.CallExpr) {
+	var scope ast.Node = source
+	for ancestor := range j.Ancestors(source) {
+		if _, isFile := ancestor.(*ast.File); !isFile {
+			scope = ancestor
+		}
+	}
+	var later, earlier []ast.Expr
+	for _, use := range j.Mentions(j.Object(target)) {
+		switch {
+		case !code.Within(use.Pos(), scope) || !j.Same(use, target):
+		case use.Pos() >= start:
+			later = append(later, use)
+		case !code.Within(use.Pos(), source) && j.repeats(use, source, target):
+			earlier = append(earlier, use)
+		}
+	}
+	var sortedUntil token.Pos
+	for _, use := range append(later, earlier...) {
+		if use.Pos() >= start && use.Pos() < sortedUntil {
+			continue
+		}
+		call, tied := j.sorts(use, items)
+		if call == nil {
+			if !j.grows(use) {
+				verdict = verdict.and(j.sequence(use, items))
+			}
+			continue
+		}
+		if tied.Escape != "" {
+			if sortedUntil = call.End(); j.sortedAgain(later, call, items) {
+				continue
+			}
+			return verdict.and(tied), call
+		}
+		block := j.reach(call, target)
+		if code.Within(start-1, block) || code.Within(start, block) {
+			return verdict, call
+		}
+		sortedUntil = block.End()
+	}
+	return verdict, nil
+}
+
+// sortedAgain reports whether a later sort makes a tying one irrelevant.
+func (j judge) sortedAgain(uses []ast.Expr, earlier *ast.CallExpr, items effect.Items) bool {
+	return slices.ContainsFunc(uses, func(use ast.Expr) bool {
+		again, tied := j.sorts(use, items)
+		return use.Pos() > earlier.End() && again != nil && tied.Escape == ""
+	})
+}
+
+// repeats reports whether a use that is written before source can run after it.
+func (j judge) repeats(use ast.Expr, source ast.Node, target ast.Expr) bool {
+	for ancestor := range j.Ancestors(use) {
+		_, closure := ancestor.(*ast.FuncLit)
+		around := code.Within(source.Pos(), ancestor)
+		if closure && !around || code.IsLoop(ancestor) && around && !code.Within(j.Object(target).Pos(), ancestor) {
+			return true
+		}
+	}
+	return false
+}
+
+// grows recognises the use of s in s = append(s, x).
+func (j judge) grows(use ast.Expr) bool {
+	parent, _, i := j.Parent(use)
+	call, name := j.Call(parent)
+	return name == "append" && i == 0 && j.Same(j.Destination(call), use)
+}
+
+// reach returns the block in which everything after a sort sees target sorted.
+// A test of target's length around the sort does not narrow it.
+func (j judge) reach(sort *ast.CallExpr, target ast.Expr) ast.Node {
+	for block := range j.Ancestors(sort) {
+		if code.Statements(block) == nil {
+			continue
+		}
+		if test, role, _ := j.Parent(block); role == edge.IfStmt_Body {
+			if op, least := j.lengthTest(test.(*ast.IfStmt).Cond, target); op == token.GTR && least <= 1 || op == token.NEQ && least == 0 {
+				continue
+			}
+		}
+		return block
+	}
+	return sort
+}
+
+// eachSorted reports whether the next use of a map of slices is a loop that sorts them all.
+func (j judge) eachSorted(groups ast.Expr, source ast.Node, items effect.Items) bool {
+	mentions := j.Mentions(j.Object(groups))
+	i := slices.IndexFunc(mentions, func(use ast.Expr) bool { return use.Pos() >= source.End() })
+	if i < 0 {
+		return false
+	}
+	parent, role, _ := j.Parent(mentions[i])
+	if role != edge.RangeStmt_X || j.Enclosing(parent).Node != j.Enclosing(source).Node {
+		return false
+	}
+	loop := parent.(*ast.RangeStmt)
+	for n := range ast.Preorder(loop.Body) {
+		use, _ := n.(ast.Expr)
+		if use != nil && (j.Same(use, loop.Value) || j.Same(use, &ast.IndexExpr{X: groups, Index: loop.Key})) {
+			sort, tied := j.sorts(use, items)
+			return sort != nil && tied.Escape == "" && j.reach(sort, use) == loop.Body
+		}
+	}
+	return false
+}

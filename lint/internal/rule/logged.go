@@ -1,0 +1,62 @@
+package rule
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/edge"
+
+	"github.com/sametick/sametick/internal/hazard"
+)
+
+// onlyLogged reports whether a value from outside reaches nothing but a log, or the capacity given to make.
+func (c *Checker) onlyLogged(site hazard.Site) bool {
+	e, ok := site.Node().(ast.Expr)
+	if !ok || site.Rule != hazard.RuleClock && site.Rule != hazard.RuleEnvironment && site.Hazard != hazard.Address {
+		return false
+	}
+	if call, _ := c.Call(e); call != nil && c.Logs(call) {
+		return true
+	}
+	if site.Pin != hazard.PinValue || hazard.Is[*types.Signature](c.TypeOf(e)) {
+		return false
+	}
+	logged, used := false, false
+	flow := c.Follow(e, func(e ast.Expr) ast.Node {
+		parent, role, i := c.Parent(e)
+		call, name := c.method(e)
+		if role == edge.CallExpr_Args {
+			call, name = c.Call(parent)
+		}
+		switch {
+		case call != nil && c.Logs(call), name == "make" && i == 2:
+			logged = true
+		case call != nil && (c.Converted(call) != nil || strings.HasPrefix(name, "time.") || strings.HasPrefix(name, "fmt.Sprint")):
+			return call
+		case role == edge.BinaryExpr_X || role == edge.BinaryExpr_Y:
+			return parent
+		case role == edge.IfStmt_Cond && c.logsOnly(parent.(*ast.IfStmt)):
+			logged = true
+		default:
+			used = true
+		}
+		return nil
+	})
+	for holder := range flow.Holders {
+		used = used || holder.IsField() // state may be hashed without being mentioned
+	}
+	return logged && !used && !flow.Leaves
+}
+
+func (c *Checker) logsOnly(s *ast.IfStmt) bool {
+	return s.Else == nil && len(s.Body.List) > 0 && !slices.ContainsFunc(s.Body.List, func(stmt ast.Stmt) bool {
+		line, ok := stmt.(*ast.ExprStmt)
+		if !ok {
+			return true
+		}
+		call, name := c.Call(line.X)
+		return call == nil || !c.Logs(call) || strings.Contains(name, "Fatal") || strings.Contains(name, "Panic")
+	})
+}

@@ -1,0 +1,31 @@
+// Package ban allows no map iteration at all.
+//
+//detlint:sim maps=ban
+package ban
+
+import (
+	"maps"
+	"slices"
+)
+
+func harmless(m map[string]int) (sum int, keys []string) {
+	for _, v := range m { // want `maps=ban allows no map iteration, so keep the keys in a slice`
+		sum += v
+	}
+	return sum, slices.Sorted(maps.Keys(m)) // want `maps=ban`
+}
+
+func escaping(m map[string]int) (s string) {
+	for k := range m { // want `what ends up in s depends on that order`
+		s += k
+	}
+	return s
+}
+
+func lookups(m map[string]int, keys []string) (sum int) {
+	for _, k := range keys {
+		sum += m[k]
+	}
+	clear(m)
+	return sum
+}

@@ -1,0 +1,373 @@
+package escapes
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/gob"
+	"iter"
+	"maps"
+	"reflect"
+	"slices"
+	"sort"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"example.com/fixtures/dep/geo"
+	"example.com/fixtures/dep/ledger"
+	"example.com/fixtures/dep/util"
+)
+
+type score struct {
+	name   string
+	points int
+}
+
+func neverSorted(m map[string]int) string {
+	var keys []string
+	for k := range m { // want `strings.Join gets them in that order`
+		keys = append(keys, k)
+	}
+	return strings.Join(keys, ",")
+}
+
+func sortCanTie(m map[string]int) []score {
+	var list []score
+	for name, points := range m { // want `sort.SliceStable can tie`
+		list = append(list, score{name, points})
+	}
+	sort.SliceStable(list, func(i, j int) bool { return list[i].points > list[j].points })
+	return list
+}
+
+func sortedByValue(m map[string]int) []string {
+	return slices.SortedFunc(maps.Keys(m), func(a, b string) int { return m[a] - m[b] }) // want "can tie"
+}
+
+func sortedByLength(m map[string]int) []string {
+	return slices.SortedFunc(maps.Keys(m), func(a, b string) int { return len(a) - len(b) }) // want "can tie"
+}
+
+func sortedWithoutCase(m map[string]int) []string {
+	keys := slices.Collect(maps.Keys(m)) // want "can tie"
+	sort.Slice(keys, func(i, j int) bool { return strings.ToLower(keys[i]) < strings.ToLower(keys[j]) })
+	return keys
+}
+
+func sortedByAnotherSlice(m map[int]int, ranks []int) []int {
+	keys := slices.Collect(maps.Keys(m)) // want "maporder"
+	sort.Slice(keys, func(i, j int) bool { return ranks[i] < ranks[j] })
+	return keys
+}
+
+func comparedWithItself(m map[int]int) []int {
+	keys := slices.Collect(maps.Keys(m)) // want "maporder"
+	sort.Slice(keys, func(i, _ int) bool { return keys[i] < keys[i] })
+	return keys
+}
+
+func inconsistentOrders(m map[geo.Cell]int) (both, either, steps []geo.Cell) {
+	both = slices.Collect(maps.Keys(m)) // want "maporder"
+	sort.Slice(both, func(i, j int) bool { return both[i].X < both[j].X && both[i].Y < both[j].Y })
+	either = slices.Collect(maps.Keys(m)) // want "maporder"
+	sort.Slice(either, func(i, j int) bool { return either[i].X < either[j].X || either[i].Y < either[j].Y })
+	steps = slices.Collect(maps.Keys(m)) // want "maporder"
+	sort.Slice(steps, func(i, j int) bool {
+		if steps[i].X < steps[j].X {
+			return true
+		}
+		return steps[i].Y < steps[j].Y
+	})
+	return both, either, steps
+}
+
+func summedDifferences(m map[geo.Cell]int) []geo.Cell {
+	return slices.SortedFunc(maps.Keys(m), func(a, b geo.Cell) int { return int((a.X - b.X) + (a.Y - b.Y)) }) // want "maporder"
+}
+
+func oneFieldPerMode(m map[geo.Cell]int, rows bool) []geo.Cell {
+	return slices.SortedFunc(maps.Keys(m), func(a, b geo.Cell) int { // want "maporder"
+		if rows {
+			return cmp.Compare(a.Y, b.Y)
+		}
+		return cmp.Compare(a.X, b.X)
+	})
+}
+
+func halfOfTheKey(m map[geo.Cell]int) ([]geo.Cell, []geo.Cell) {
+	return slices.SortedFunc(maps.Keys(m), geo.CompareRows), // want "can tie"
+		util.SortedKeysFunc(m, geo.CompareRows) // want "maporder"
+}
+
+type tower struct{ height int }
+
+// Two towers of one height are still two towers.
+func equalPointees(m map[string]*tower) {
+	towers := slices.Collect(maps.Values(m)) // want "can tie"
+	slices.SortFunc(towers, func(a, b *tower) int { return cmp.Compare(a.height, b.height) })
+	towers[0].height++
+}
+
+type byPoints []score
+
+func (s byPoints) Len() int           { return len(s) }
+func (s byPoints) Swap(i, j int)      { s[i], s[j] = s[j], s[i] }
+func (s byPoints) Less(i, j int) bool { return s[i].points < s[j].points }
+
+func sortInterfaceCanTie(m map[int]score) []score {
+	list := slices.Collect(maps.Values(m)) // want "can tie"
+	sort.Sort(byPoints(list))
+	return list
+}
+
+func cutBeforeSorting(m map[int]int) []int {
+	keys := slices.Collect(maps.Keys(m)) // want "maporder"
+	keys = keys[:3]
+	slices.Sort(keys)
+	return keys
+}
+
+func cappedWhileCollecting(m map[int]int) []int {
+	var keys []int
+	for k := range m { // want "maporder"
+		if len(keys) < 3 {
+			keys = append(keys, k)
+		}
+	}
+	slices.Sort(keys)
+	return keys
+}
+
+func sortedSometimes(m map[int]int, tidy bool) []int {
+	keys := slices.Collect(maps.Keys(m)) // want "maporder"
+	if tidy {
+		slices.Sort(keys)
+	}
+	return keys
+}
+
+func sortedTooLate(m map[int]int) int {
+	keys := slices.Collect(maps.Keys(m)) // want "maporder"
+	defer slices.Sort(keys)
+	return keys[0]
+}
+
+func sortedCopy(m map[int]int) []int {
+	keys := slices.Collect(maps.Keys(m)) // want "maporder"
+	slices.Sort(slices.Clone(keys))
+	return keys
+}
+
+func sortResultDropped(m map[int]int) []int {
+	keys := slices.Collect(maps.Keys(m)) // want "maporder"
+	_ = slices.Sorted(slices.Values(keys))
+	return keys
+}
+
+func onlyConverted(m map[string]int) []string {
+	keys := slices.Collect(maps.Keys(m)) // want "maporder"
+	_ = sort.Reverse(sort.StringSlice(keys))
+	return keys
+}
+
+func parallelSlices(m map[string]int) ([]string, []int) {
+	var names []string
+	var points []int
+	for name, n := range m { // want "maporder"
+		names, points = append(names, name), append(points, n)
+	}
+	sort.Strings(names)
+	return names, points
+}
+
+func groups(m map[string]int) map[int][]string {
+	byTeam := map[int][]string{}
+	for name, team := range m { // want "maporder"
+		byTeam[team] = append(byTeam[team], name)
+	}
+	return byTeam
+}
+
+func someGroupsSorted(m map[string]int) map[int][]string {
+	byTeam := map[int][]string{}
+	for name, team := range m { // want "maporder"
+		byTeam[team] = append(byTeam[team], name)
+	}
+	for team, names := range byTeam {
+		if team > 0 {
+			sort.Strings(names)
+		}
+	}
+	return byTeam
+}
+
+func (w *world) oldest() string { return w.journal[0] }
+
+func (w *world) fieldReadBeforeSorting() string {
+	for name := range w.stock { // want "maporder"
+		w.journal = append(w.journal, name)
+	}
+	first := w.oldest()
+	sort.Strings(w.journal)
+	return first
+}
+
+func (w *world) fieldLeftUnsorted() {
+	for name := range w.stock { // want "maporder"
+		w.journal = append(w.journal, name)
+	}
+	if w.treasury == 0 {
+		return
+	}
+	sort.Strings(w.journal)
+}
+
+func resultLeftUnsorted(m map[int]int, early bool) (first int, keys []int) {
+	for k := range m { // want "maporder"
+		keys = append(keys, k)
+	}
+	if early {
+		return
+	}
+	slices.Sort(keys)
+	return
+}
+
+func fillsCallersSlice(m map[int]int, out []int) {
+	n := 0
+	for k := range m { // want "maporder"
+		out[n] = k
+		n++
+	}
+}
+
+func (w *world) fillsThroughAlias(m map[int32]int) {
+	cells := w.grid[:0]
+	for k := range m { // want "maporder"
+		cells = append(cells, k)
+	}
+	w.nextID = int32(len(cells))
+}
+
+func appendsThroughPointer(m map[int]int, out *[]int) {
+	for k := range m { // want "maporder"
+		*out = append(*out, k)
+	}
+}
+
+func (w *world) keep(names []string) { w.journal = names }
+
+func (w *world) helperKeepsThem() {
+	w.keep(slices.Collect(maps.Keys(w.stock))) // want "maporder"
+}
+
+func same(keys []int) []int { return keys }
+
+func helperReturnsThem(m map[int]int) int {
+	return same(slices.Collect(maps.Keys(m)))[0] // want "maporder"
+}
+
+func workQueue(m map[int]int) (visited []int) {
+	queue := []int{0}
+	for len(queue) > 0 {
+		visited, queue = append(visited, queue[0]), queue[1:]
+		for k := range m { // want "maporder"
+			queue = append(queue, k)
+		}
+	}
+	return visited
+}
+
+func flipped(m map[string]int) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for k, v := range m { // want "maporder"
+			if !yield(v, k) {
+				return
+			}
+		}
+	}
+}
+
+func collectsDuplicates(m map[string]int) map[int]string { return maps.Collect(flipped(m)) }
+
+func iterators(m map[int]int) (h int) {
+	for k := range maps.Keys(m) { // want `maps.Keys yields entries in a different order`
+		h = h*2 + k
+	}
+	for v := range maps.Values(m) { // want `maps.Values yields`
+		h = h*2 + v
+	}
+	for k, v := range maps.All(m) { // want `maps.All yields`
+		h = h*2 + k*v
+	}
+	return h
+}
+
+func tiedMaximum(m map[string]int) string {
+	return slices.MaxFunc(slices.Collect(maps.Keys(m)), func(a, b string) int { return m[a] - m[b] }) // want "can tie"
+}
+
+func predicateWithEffects(m map[int]int, budget int) int {
+	maps.DeleteFunc(m, func(_, cost int) bool { // want "maporder"
+		if cost > budget {
+			return false
+		}
+		budget -= cost
+		return true
+	})
+	return budget
+}
+
+func filterWithEffects(m map[int]int, room int) []int {
+	keys := slices.DeleteFunc(slices.Collect(maps.Keys(m)), func(int) bool { room--; return room < 0 }) // want "maporder"
+	slices.Sort(keys)
+	return keys
+}
+
+func reflection(v reflect.Value) (names []string) {
+	for _, key := range v.MapKeys() { // want `reflect.Value.MapKeys`
+		names = append(names, key.String())
+	}
+	for it := v.MapRange(); it.Next(); { // want `reflect.Value.MapRange`
+		names = append(names, it.Key().String())
+	}
+	return names
+}
+
+func concurrentMap(m *sync.Map) (first any) {
+	m.Range(func(k, _ any) bool { // want `sync.Map.Range`
+		first = k
+		return false
+	})
+	return first
+}
+
+//go:linkname start reflect.mapiterinit
+func start(t, m, it unsafe.Pointer) {}
+
+func linknamed() { start(nil, nil, nil) } // want `is the runtime's map iterator`
+
+type inventory map[string]int
+
+func named[M ~map[string]int](m M, items inventory) (s string) {
+	for k := range m { // want "maporder"
+		s += k
+	}
+	for k := range items { // want "maporder"
+		s += k
+	}
+	return s
+}
+
+func otherPackages(m map[string]int, book *ledger.Book) (string, string) {
+	return util.Keys(m)[0], // want `util.Keys -> util/util.go:\d+: range over map`
+		book.Names()[0] // want `ledger.Book.Names -> ledger/ledger.go`
+}
+
+type save struct{ Stock map[string]int }
+
+func encoded(s *save) []byte {
+	var b bytes.Buffer
+	gob.NewEncoder(&b).Encode(s) // want `gob.Encoder.Encode writes`
+	return b.Bytes()
+}
