@@ -107,9 +107,8 @@ func (c *cursor) isChecksum(rest []byte) bool {
 func (c *cursor) passFrame(input []byte) {
 	c.frames++
 	c.offset += frameHeaderBytes + int64(len(input))
-	c.checksum = fnvInteger(c.checksum, c.frames, 8)
-	c.checksum = fnvInteger(c.checksum, uint64(len(input)), 4)
-	c.checksum = fnv(c.checksum, input)
+	header := fnvInteger(fnvInteger(c.checksum, c.frames, 8), uint64(len(input)), 4)
+	c.checksum = fnv(header, input)
 }
 
 // passTrailer accepts rest, which does not start with the next frame, only if it is the trailer.
@@ -153,8 +152,8 @@ const (
 	fnvPrime  = 0x100000001b3
 )
 
-// fnvZeros[n] hashes n zero bytes in one multiplication.
-var fnvZeros = func() (powers [9]uint64) {
+// fnvPowers[n] hashes a byte and the n-1 zeros after it in one multiplication.
+var fnvPowers = func() (powers [9]uint64) {
 	powers[0] = 1
 	for n := 1; n < len(powers); n++ {
 		powers[n] = powers[n-1] * fnvPrime
@@ -171,9 +170,9 @@ func fnv(hash uint64, data []byte) uint64 {
 
 // fnvInteger hashes a little-endian integer of size bytes. Most bytes of a frame header are zero.
 func fnvInteger(hash, value uint64, size int) uint64 {
-	for ; value != 0; value >>= 8 {
+	for ; value > 0xff; value >>= 8 {
 		hash = (hash ^ value&0xff) * fnvPrime
 		size--
 	}
-	return hash * fnvZeros[size]
+	return (hash ^ value) * fnvPowers[size]
 }

@@ -32,7 +32,10 @@ func Parse(data []byte) (*Log, error) {
 		if size == 0 {
 			return &Log{identity, frames}, nil
 		}
-		frames, rest = append(frames, input), rest[size:]
+		// Most frames are empty, and storing a pointer for each would keep the collector busy.
+		if frames, rest = slices.Grow(frames, 1)[:len(frames)+1], rest[size:]; len(input) > 0 {
+			frames[len(frames)-1] = input
+		}
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 type baseline struct {
 	file  *os.File
 	lines *stream.Scanner
+	line  string
 	// start is the run's first tick, and first the baseline's, which may be earlier.
 	start, first uint64
 	count        uint64
@@ -35,19 +36,20 @@ func openBaseline(path string, start uint64) (*baseline, error) {
 	return &baseline{file: file, lines: stream.NewScanner(file), start: start, first: start}, nil
 }
 
-// next reads a line, and returns false at the end.
+// next reads a line that is not blank, and returns false at the end.
 func (b *baseline) next() bool {
-	if !b.lines.Scan() {
-		return false
+	for b.line = ""; b.line == ""; b.line = strings.TrimRight(b.lines.Text(), " \t") {
+		if !b.lines.Scan() {
+			return false
+		}
 	}
-	line := b.lines.Text()
-	number, hash, _ := strings.Cut(line, " ")
+	number, hash, _ := strings.Cut(b.line, " ")
 	if tick, err := strconv.ParseUint(number, 10, 64); b.count == 0 && err == nil {
 		b.first = min(tick, b.start)
 	}
 	wellFormed := number == strconv.FormatUint(b.first+b.count, 10) && len(hash) == 16 && strings.Trim(hash, "0123456789abcdef") == ""
 	if !wellFormed && b.malformed == nil {
-		b.malformed = malformedLine(b.count, line)
+		b.malformed = malformedLine(b.count, b.line)
 	}
 	b.count++
 	return true
@@ -66,8 +68,8 @@ func (b *baseline) compare(tick uint64, line []byte) {
 			return
 		}
 	}
-	if line = line[:len(line)-1]; b.want == "" && b.malformed == nil && b.lines.Text() != string(line) {
-		b.want, b.got = b.lines.Text(), string(line)
+	if line = line[:len(line)-1]; b.want == "" && b.malformed == nil && b.line != string(line) {
+		b.want, b.got = b.line, string(line)
 	}
 }
 
