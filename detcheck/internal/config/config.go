@@ -60,7 +60,7 @@ func Parse(name string, data []byte) (*Config, error) {
 		if match := syntaxError.FindStringSubmatch(err.Error()); match != nil {
 			line = cmp.Or(match[1], line)
 		}
-		return nil, fmt.Errorf("%s:%s: %s", name, line, syntaxError.ReplaceAllString(err.Error(), ""))
+		return nil, fmt.Errorf("%s:%s: %s%s", name, line, syntaxError.ReplaceAllString(err.Error(), ""), invisibleMistake(data))
 	}
 
 	r := &reader{file: name}
@@ -72,6 +72,17 @@ func Parse(name string, data []byte) (*Config, error) {
 		return nil, r.err
 	}
 	return &r.config, nil
+}
+
+var falseSpace = regexp.MustCompile(`(?m)^ *\t|\x{a0}`)
+
+// invisibleMistake points at what an editor shows as a space and YAML does not take for one.
+func invisibleMistake(data []byte) string {
+	at := falseSpace.FindIndex(data)
+	if at == nil {
+		return ""
+	}
+	return fmt.Sprintf("; line %d has a tab or a no-break space where YAML wants plain spaces", 1+bytes.Count(data[:at[0]], []byte("\n")))
 }
 
 func (r *reader) top(node *yaml.Node) {

@@ -112,3 +112,11 @@ func FuzzConfig(f *testing.F) {
 		}
 	})
 }
+
+func TestWhatOnlyLooksLikeASpaceIsNamed(t *testing.T) {
+	for _, text := range []string{"scenarios:\n\t- package: .\n", "# pasted\nversion:\u00a01\nscenarios: []\n"} {
+		if _, err := Parse("f", []byte(text)); err == nil || !strings.Contains(err.Error(), "line 2 has a tab or a no-break space") {
+			t.Errorf("%q: got %v", text, err)
+		}
+	}
+}

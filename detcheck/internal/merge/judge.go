@@ -61,6 +61,9 @@ func (s *Side) Judge(reference run.Outcome) error {
 	case o.Ending == run.Failed || o.Ending == run.Silent && o.SkippedTests != nil:
 		row.Status = result.Error
 		return nil
+	case row.Name == Baseline && o.Trace.ByLine && reference.Ending == run.Finished && !reference.Trace.ByLine:
+		row.Status, row.Reason = result.Error, `the program gives "<tick> <hash>" lines, but this file is other text; write it with --update`
+		return nil
 	case !hasStream(reference):
 		switch o.Ending {
 		case run.Raced:

@@ -79,6 +79,30 @@ func parse(line string) (stream.Entry, bool) {
 	return entry, ok
 }
 
+// isCanonical spots the usual line, which parsing and printing would give back unchanged at many times the cost.
+func isCanonical(line string) bool {
+	const safeDigits = 19 // cannot overflow a tick
+	tick, hash, _ := strings.Cut(line, " ")
+	return len(tick) <= safeDigits && areDigits(tick, 10) && tick[0] != '0' && areDigits(hash, 16)
+}
+
+// digitValues is a table because branching on the digits of a hash is mispredicted half the time.
+var digitValues = func() (values [256]byte) {
+	for char := range values {
+		values[char] = byte(strings.IndexByte("0123456789abcdef", byte(char))) // 255 if absent
+	}
+	return values
+}()
+
+func areDigits(text string, base byte) bool {
+	for i := range len(text) {
+		if digitValues[text[i]] >= base {
+			return false
+		}
+	}
+	return text != ""
+}
+
 func (t *Trace) ignore(number uint64, line string) {
 	if t.Ignored++; t.Ignored == 1 {
 		t.FirstIgnored = number
@@ -92,11 +116,11 @@ func write(from io.Reader, t Trace) (Trace, error) {
 		return Trace{}, err
 	}
 	digest := sha256.New()
-	out := bufio.NewWriter(io.MultiWriter(file, digest))
+	out := bufio.NewWriterSize(io.MultiWriter(file, digest), 64<<10)
 	lines := stream.NewScanner(from)
 	for lines.Scan() {
 		line := strings.TrimRight(lines.Text(), "\r")
-		if !t.ByLine {
+		if !t.ByLine && !isCanonical(line) {
 			entry, ok := parse(line)
 			if !ok {
 				if strings.TrimSpace(line) != "" {

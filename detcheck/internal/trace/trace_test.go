@@ -87,3 +87,20 @@ func TestCopyRefusesEveryTruncation(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFastPathAgreesWithTheParser(t *testing.T) {
+	fast := 0
+	for _, tick := range []string{"", "0", "07", "7", "7a", "+7", "9999999999999999999", "99999999999999999999"} {
+		for _, rest := range []string{"", " ", " 0f", " 0F", " 0x0f", " 0g", "  0f", " 0f ", " -0f", "\t0f"} {
+			if line := tick + rest; isCanonical(line) {
+				fast++
+				if entry, ok := parse(line); !ok || entry.String() != line {
+					t.Errorf("%q is taken as it is, but parses as %q, %t", line, entry, ok)
+				}
+			}
+		}
+	}
+	if fast != 2 {
+		t.Errorf("%d lines took the fast path, want 2", fast)
+	}
+}
