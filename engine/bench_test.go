@@ -57,7 +57,12 @@ func newSwarm(t failer, size, archetypes int) *swarm {
 	return s
 }
 
+// moveAll is the best loop over bare slices. Both sides run this one copy of it,
+// since where a loop lies in memory can change its speed by more than the target allows.
+//
+//go:noinline
 func moveAll(positions []Position, velocities []Velocity) {
+	velocities = velocities[:len(positions)]
 	for i := range positions {
 		positions[i].X += velocities[i].X
 		positions[i].Y += velocities[i].Y

@@ -70,7 +70,7 @@ func TestAFilmOfAnyLengthFits(t *testing.T) {
 	}
 }
 
-func start(t *testing.T) (w *engine.World, b *battle.Battle) {
+func start(t testing.TB) (w *engine.World, b *battle.Battle) {
 	t.Helper()
 	w, err := engine.New(battle.Config, func(w *engine.World) error {
 		b = battle.New(w)
@@ -87,9 +87,46 @@ func read(t *testing.T, path string) []byte {
 	return data
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+// steadyTick returns a live tick of a battle in full swing, with hashing and recording.
+func steadyTick(t testing.TB) func() {
+	w, b := start(t)
+	log, err := replay.Create(filepath.Join(t.TempDir(), "match.lgrp"), replay.IdentityOf(w), 0)
+	must(t, err)
+	t.Cleanup(log.Discard)
+	tick := func() {
+		must(t, b.PlayBots())
+		must(t, log.Step(w))
+		w.Hash()
+	}
+	for range 2000 { // until every buffer has met its busiest tick
+		tick()
+	}
+	return tick
+}
+
+func TestSteadyTickDoesNotAllocate(t *testing.T) {
+	tick := steadyTick(t)
+	// One run of many ticks, since AllocsPerRun rounds its average down.
+	if n := testing.AllocsPerRun(1, func() {
+		for range 100 {
+			tick()
+		}
+	}); n > 0 {
+		t.Errorf("100 ticks allocated %v times", n)
+	}
+}
+
+func BenchmarkSteadyTick(b *testing.B) {
+	tick := steadyTick(b)
+	b.ReportAllocs()
+	for b.Loop() {
+		tick()
 	}
 }

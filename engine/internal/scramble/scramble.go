@@ -167,7 +167,7 @@ func (s *Scrambler) openStruct(t reflect.Type) bool {
 var enginePath = strings.TrimSuffix(reflect.TypeFor[rng.Generator]().PkgPath(), "/rng")
 
 var mainModule = sync.OnceValue(func() string {
-	info, ok := debug.ReadBuildInfo()
+	info, ok := debug.ReadBuildInfo() //detlint:allow environment it decides only how far a self-test reaches
 	if !ok {
 		return ""
 	}

@@ -1,0 +1,113 @@
+package testscripts
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+// A block is fenced by a language and, for a file or a diff, the file's name.
+var fencedBlock = regexp.MustCompile("(?ms)^```(\\w*) ?(\\S*)\n(.*?)^```$")
+
+// TestTutorial follows the page as a reader would.
+func TestTutorial(t *testing.T) {
+	if testing.Short() || runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+		t.Skip("builds for two platforms, and the page shows the output of linux/amd64")
+	}
+	t.Parallel()
+	c := &checkout{repo: must(filepath.Abs("..")), bin: t.TempDir()}
+	dependOnSources(t, c.repo)
+	r := reader{T: t, repo: c.repo, folder: t.TempDir(), env: os.Environ()}
+	for name, value := range c.environment(t) {
+		r.env = append(r.env, name+"="+value)
+	}
+
+	blocks := fencedBlock.FindAllStringSubmatch(string(must(os.ReadFile("../docs/tutorial.md"))), -1)
+	if len(blocks) == 0 {
+		t.Fatal("the page has no code")
+	}
+	for _, block := range blocks {
+		switch language, file, text := block[1], block[2], block[3]; {
+		case language == "console":
+			for _, step := range strings.Split("\n"+text, "\n$ ")[1:] {
+				command, output, _ := strings.Cut(step, "\n")
+				r.run(command, output)
+			}
+		case file == "":
+			t.Fatalf("nothing checks this block:\n%s", block[0])
+		case language == "diff":
+			r.patch(file, text)
+		default:
+			r.write(file, text)
+		}
+	}
+}
+
+type reader struct {
+	*testing.T
+	repo, folder string
+	env          []string
+}
+
+func (r reader) write(file, text string) {
+	path := filepath.Join(r.folder, file)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(text), 0o666)); err != nil {
+		r.Fatal(err)
+	}
+}
+
+func (r reader) patch(file, diff string) {
+	var before, after string
+	for line := range strings.Lines(diff) {
+		if line[0] != '+' {
+			before += line[1:]
+		}
+		if line[0] != '-' {
+			after += line[1:]
+		}
+	}
+	text := string(must(os.ReadFile(filepath.Join(r.folder, file))))
+	if strings.Count(text, before) != 1 {
+		r.Fatalf("%s does not have exactly one\n%s", file, before)
+	}
+	r.write(file, strings.Replace(text, before, after, 1))
+}
+
+// run checks a command's exit code, and its output against want, in which "..." is any text.
+func (r reader) run(command, want string) {
+	if tools, ok := strings.CutPrefix(command, "go get -tool "); ok {
+		r.require(strings.Fields(tools))
+		return
+	}
+	cmd := exec.Command("sh", "-c", command)
+	cmd.Dir, cmd.Env = r.folder, r.env
+	output, err := cmd.CombinedOutput()
+	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
+		r.Fatal(err)
+	}
+	code := 0
+	if strings.HasSuffix(command, "# exits 1") {
+		code = 1
+	}
+	if cmd.ProcessState.ExitCode() != code {
+		r.Fatalf("$ %s\n%s%v", command, output, cmd.ProcessState)
+	}
+	pattern := strings.NewReplacer(`\.\.\.`+"\n", ".*", `\.\.\.`, ".*").Replace(regexp.QuoteMeta(strings.TrimSpace(want)))
+	if !regexp.MustCompile(`(?s)^` + pattern + `$`).MatchString(strings.TrimSpace(string(output))) {
+		r.Errorf("$ %s\n%s\nbut the page shows\n%s", command, output, want)
+	}
+}
+
+// require stands in for "go get -tool", which would fetch a release in place of this checkout.
+func (r reader) require(tools []string) {
+	_, requirements, _ := strings.Cut(string(must(os.ReadFile(filepath.Join(r.repo, "go.mod")))), "\n")
+	module, _, _ := strings.Cut(string(must(os.ReadFile(filepath.Join(r.folder, "go.mod")))), "\n")
+	r.write("go.mod", module+"\n"+requirements)
+	r.write("go.sum", string(must(os.ReadFile(filepath.Join(r.repo, "go.sum")))))
+	r.run("go mod edit -require "+modulePath+`@v0.0.0 -replace "`+modulePath+`=$REPO" -tool `+strings.Join(tools, " -tool "), "")
+}
