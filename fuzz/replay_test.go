@@ -36,7 +36,14 @@ func FuzzParseReplayRepaired(f *testing.F) {
 func checkLog(t *testing.T, data []byte) {
 	var log *replay.Log
 	var parseErr error
-	allocatesAtMost(t, 4*len(data)+64<<10, func() { log, parseErr = replay.Parse(data) })
+	allocatesAtMost(t, 64<<10, func() { log, parseErr = replay.Parse(data) })
+
+	var frames [][]byte
+	if log != nil {
+		for _, input := range log.Frames() {
+			frames = append(frames, input)
+		}
+	}
 
 	var streamErr error
 	allocatesAtMost(t, 4*len(data)+64<<10, func() {
@@ -45,7 +52,7 @@ func checkLog(t *testing.T, data []byte) {
 			return
 		}
 		for reader.Next() {
-			if log != nil && (reader.Identity() != log.Identity || !bytes.Equal(reader.Input(), log.Frames[reader.Tick()-1])) {
+			if log != nil && (reader.Identity() != log.Identity || !bytes.Equal(reader.Input(), frames[reader.Tick()-1])) {
 				t.Fatalf("the readers disagree on frame %d", reader.Tick())
 			}
 		}
@@ -57,13 +64,20 @@ func checkLog(t *testing.T, data []byte) {
 	if parseErr != nil {
 		return
 	}
-	if again, err := log.Encode(); err != nil || !bytes.Equal(again, data) {
-		t.Fatalf("parsed %x, encoded %x (%v)", data, again, err)
+	if !bytes.Equal(log.Encode(), data) {
+		t.Fatalf("parsed %x, encoded %x", data, log.Encode())
 	}
-	for _, frame := range log.Frames {
+	rebuilt := replay.Log{Identity: log.Identity}
+	for _, frame := range frames {
+		if err := rebuilt.Append(frame); err != nil {
+			t.Fatal(err)
+		}
 		entries, err := new(command.Parser).AppendEntries(nil, frame)
 		if again := command.AppendFrame(nil, entries); err == nil && !bytes.Equal(again, frame) {
 			t.Fatalf("parsed the frame %x, encoded %x", frame, again)
 		}
+	}
+	if !bytes.Equal(rebuilt.Encode(), data) {
+		t.Fatalf("parsed %x, rebuilt %x", data, rebuilt.Encode())
 	}
 }

@@ -24,11 +24,18 @@ var smoke = replay.Identity{Seed: 42, TickRateHz: 60, SchemaHash: 0xdddd09da8441
 
 func encode(t testing.TB, frames ...[]byte) []byte {
 	t.Helper()
-	data, err := (&replay.Log{Identity: smoke, Frames: frames}).Encode()
-	if err != nil {
-		t.Fatal(err)
+	log := replay.Log{Identity: smoke}
+	for _, input := range frames {
+		check(t, log.Append(input))
 	}
-	return data
+	return log.Encode()
+}
+
+func framesOf(log *replay.Log) (frames [][]byte) {
+	for _, input := range log.Frames() {
+		frames = append(frames, input)
+	}
+	return frames
 }
 
 // stream is Parse by way of a Reader. It also returns the frames before an error.
@@ -90,12 +97,25 @@ func TestRoundTrip(t *testing.T) {
 			t.Errorf("%d frames: the checksum is not FNV-1a", len(frames))
 		}
 		log, err := replay.Parse(data)
-		if err != nil || log.Identity != smoke || !slices.EqualFunc(log.Frames, frames, bytes.Equal) {
+		if err != nil || log.Identity != smoke || log.Ticks() != uint64(len(frames)) || !slices.EqualFunc(framesOf(log), frames, bytes.Equal) {
 			t.Errorf("%d frames: Parse gave another log (%v)", len(frames), err)
 		}
 		if got, err := stream(bytes.NewReader(data)); err != nil || !slices.EqualFunc(got, frames, bytes.Equal) {
 			t.Errorf("%d frames: Reader gave another log (%v)", len(frames), err)
 		}
+	}
+}
+
+func TestAppendLeavesParsedBytesAlone(t *testing.T) {
+	data := encode(t, []byte("a"))
+	log, err := replay.Parse(data)
+	check(t, err)
+	if err := log.Append(make([]byte, replay.MaxFrameBytes+1)); !errors.Is(err, engine.ErrInvalidArgument) {
+		t.Errorf("a frame above the limit: %v", err)
+	}
+	check(t, log.Append([]byte("b")))
+	if !bytes.Equal(data, encode(t, []byte("a"))) || !bytes.Equal(log.Encode(), encode(t, []byte("a"), []byte("b"))) {
+		t.Errorf("parsed %x, and encoded %x", data, log.Encode())
 	}
 }
 

@@ -43,17 +43,8 @@ func NewReader(r io.Reader) (*Reader, error) {
 // Open is NewReader for the file at path, which it refuses if it is larger than
 // limitBytes (0 means [DefaultLimitBytes]). The Reader's errors name the path.
 func Open(path string, limitBytes int64) (*Reader, error) {
-	if path == "" {
-		return nil, fmt.Errorf("%w: the path of the log is empty", engine.ErrMalformedInput)
-	}
-	limitBytes = cmp.Or(limitBytes, DefaultLimitBytes)
-	switch info, err := os.Stat(path); {
-	case err != nil:
-		return nil, ioError(err)
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%w: %s is not a regular file", engine.ErrIO, path)
-	case info.Size() > limitBytes:
-		return nil, fmt.Errorf("%w: %s has %d bytes, above the limit of %d", engine.ErrMalformedInput, path, info.Size(), limitBytes)
+	if err := checkFile(path, limitBytes); err != nil {
+		return nil, err
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -66,6 +57,22 @@ func Open(path string, limitBytes int64) (*Reader, error) {
 	}
 	reader.file = file
 	return reader, nil
+}
+
+func checkFile(path string, limitBytes int64) error {
+	if path == "" {
+		return fmt.Errorf("%w: the path of the log is empty", engine.ErrMalformedInput)
+	}
+	limitBytes = cmp.Or(limitBytes, DefaultLimitBytes)
+	switch info, err := os.Stat(path); {
+	case err != nil:
+		return ioError(err)
+	case !info.Mode().IsRegular():
+		return fmt.Errorf("%w: %s is not a regular file", engine.ErrIO, path)
+	case info.Size() > limitBytes:
+		return fmt.Errorf("%w: %s has %d bytes, above the limit of %d", engine.ErrMalformedInput, path, info.Size(), limitBytes)
+	}
+	return nil
 }
 
 // Identity returns what the log was recorded under.

@@ -61,7 +61,10 @@ func (c *command) selftestSubject(logs []string, flags *settings, seed number) (
 		return selftest.Subject{}, err
 	}
 	subject := c.game.subject(w.Config(), rerun)
-	subject.Frames, subject.Ticks = log.Frames, uint64(len(log.Frames))
+	subject.Ticks = log.Ticks()
+	for _, frame := range log.Frames() {
+		subject.Frames = append(subject.Frames, frame)
+	}
 	return subject, nil
 }
 

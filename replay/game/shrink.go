@@ -62,9 +62,9 @@ func (c *command) minimize(log *replay.Log, fails predicate, out string) error {
 	}
 	trials, kept := 0, false
 	small, err := shrink.Minimize(whole, func(run shrink.Run[input.Entry]) (shrink.Verdict, error) {
-		candidate := logOf(log.Identity, run)
-		if slices.ContainsFunc(candidate.Frames, func(frame []byte) bool { return len(frame) > replay.MaxFrameBytes }) {
-			return shrink.Verdict{}, nil
+		candidate, err := logOf(log.Identity, run)
+		if err != nil {
+			return shrink.Verdict{}, nil // merging two ticks made a frame too large
 		}
 		trials++
 		verdict, err := fails(candidate)
@@ -72,7 +72,7 @@ func (c *command) minimize(log *replay.Log, fails predicate, out string) error {
 			return verdict, err
 		}
 		kept = true
-		return verdict, writeLog(candidate, out, atomicfile.Write)
+		return verdict, atomicfile.Write(out, candidate.Encode())
 	})
 	if err != nil && (!kept || !errors.Is(err, errNoAnswer)) {
 		return err
@@ -89,8 +89,10 @@ func (c *command) failsInProcess(config engine.Config) predicate {
 		if err != nil {
 			return shrink.Verdict{}, err
 		}
-		for err == nil && w.Tick() < uint64(len(log.Frames)) {
-			err = lockstep.Guard(w, func() error { return w.StepFrame(log.Frames[w.Tick()]) })
+		for _, frame := range log.Frames() {
+			if err = lockstep.Guard(w, func() error { return w.StepFrame(frame) }); err != nil {
+				break
+			}
 		}
 		failure, failed := errors.AsType[*lockstep.Failure](err)
 		if !failed && wanted == "" {
@@ -152,25 +154,17 @@ func (c *command) failsWhenAsked() func(path string) (shrink.Verdict, error) {
 func viaFile(path string, judge func(path string) (shrink.Verdict, error)) predicate {
 	return func(log *replay.Log) (shrink.Verdict, error) {
 		defer os.Remove(path)
-		if err := writeLog(log, path, func(path string, data []byte) error { return os.WriteFile(path, data, 0o666) }); err != nil {
+		if err := os.WriteFile(path, log.Encode(), 0o666); err != nil {
 			return shrink.Verdict{}, err
 		}
 		return judge(path)
 	}
 }
 
-func writeLog(log *replay.Log, path string, write func(path string, data []byte) error) error {
-	data, err := log.Encode()
-	if err != nil {
-		return err
-	}
-	return write(path, data)
-}
-
 func runOf(log *replay.Log) (run shrink.Run[input.Entry], err error) {
 	var parser input.Parser
-	for _, frame := range log.Frames {
-		run.Ticks++
+	for tick, frame := range log.Frames() {
+		run.Ticks = tick
 		entries, err := parser.AppendEntries(nil, frame)
 		if err != nil {
 			return run, fmt.Errorf("%w: tick %d: %w", engine.ErrMalformedInput, run.Ticks, err)
@@ -182,17 +176,21 @@ func runOf(log *replay.Log) (run shrink.Run[input.Entry], err error) {
 	return run, nil
 }
 
-func logOf(identity replay.Identity, run shrink.Run[input.Entry]) *replay.Log {
-	log := &replay.Log{Identity: identity, Frames: make([][]byte, run.Ticks)}
+func logOf(identity replay.Identity, run shrink.Run[input.Entry]) (*replay.Log, error) {
+	log := &replay.Log{Identity: identity}
 	var entries []input.Entry
-	for i, timed := range run.Commands {
-		entries = append(entries, timed.Command)
-		if i+1 == len(run.Commands) || run.Commands[i+1].Tick != timed.Tick {
-			slices.SortFunc(entries, input.Entry.Compare)
-			log.Frames[timed.Tick-1], entries = input.AppendFrame(nil, entries), entries[:0]
+	var frame []byte
+	for rest := run.Commands; log.Ticks() < run.Ticks; {
+		for entries = entries[:0]; len(rest) > 0 && rest[0].Tick == log.Ticks()+1; rest = rest[1:] {
+			entries = append(entries, rest[0].Command)
+		}
+		slices.SortFunc(entries, input.Entry.Compare)
+		frame = input.AppendFrame(frame[:0], entries)
+		if err := log.Append(frame); err != nil {
+			return nil, err
 		}
 	}
-	return log
+	return log, nil
 }
 
 func sizeOf(run shrink.Run[input.Entry]) string {

@@ -25,8 +25,11 @@ func (t *tester) restore() error {
 	}
 	defer os.RemoveAll(scratch)
 	log, snapshot := filepath.Join(scratch, "first.lgrp"), filepath.Join(scratch, "half.snap")
-	data, err := (&replay.Log{Identity: t.identity, Frames: t.Frames[:t.Ticks]}).Encode()
-	if err := errors.Join(err, os.WriteFile(log, data, 0o666), os.WriteFile(snapshot, t.snapshot, 0o666)); err != nil {
+	recorded := replay.Log{Identity: t.identity}
+	for _, frame := range t.Frames[:t.Ticks] {
+		err = cmp.Or(err, recorded.Append(frame))
+	}
+	if err := errors.Join(err, os.WriteFile(log, recorded.Encode(), 0o666), os.WriteFile(snapshot, t.snapshot, 0o666)); err != nil {
 		return err
 	}
 	fresh := func(name, dumped string, args ...string) (folder string, err error) {

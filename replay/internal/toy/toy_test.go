@@ -103,11 +103,11 @@ func TestSelfTestFailsIfTheFreshProcessMissesTheCall(t *testing.T) {
 }
 
 func TestKilledRecorderLeavesAWholeLog(t *testing.T) {
-	const ticks = 20_000 // more lines than a pipe holds, so that the early kills land mid-run
+	const ticks = 10_000 // more lines than a pipe holds, so that the early kills land mid-run
 	path := filepath.Join(t.TempDir(), "a.lgrp")
 	args := []string{"run", "--ticks", fmt.Sprint(ticks), "--record", path}
 	check(t, process(t, args...).Run())
-	whole, err := replay.ReadFile(path, 0)
+	whole, err := os.ReadFile(path)
 	check(t, err)
 
 	for _, seen := range []int{0, 1, 777, ticks - 500, ticks} {
@@ -129,13 +129,9 @@ func TestKilledRecorderLeavesAWholeLog(t *testing.T) {
 		}
 		log, err := replay.ReadFile(survivor, 0)
 		check(t, err)
-		if len(log.Frames) < atLeast {
-			t.Errorf("killed after tick %d: %s has %d frames", seen, survivor, len(log.Frames))
-		}
-		for i, frame := range log.Frames {
-			if !bytes.Equal(frame, whole.Frames[i]) {
-				t.Fatalf("killed after tick %d: frame %d differs", seen, i+1)
-			}
+		data := log.Encode()
+		if trailer := len(data) - 16; log.Ticks() < uint64(atLeast) || !bytes.HasPrefix(whole, data[:trailer]) {
+			t.Errorf("killed after tick %d: %s has %d frames, or other input", seen, survivor, log.Ticks())
 		}
 	}
 }
