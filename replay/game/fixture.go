@@ -82,6 +82,9 @@ func (c *command) recordFixture(args []string) error {
 		return err
 	}
 	logPath, path := operands[0], operands[1]
+	if _, err := molen.ReadFixture(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s exists and is not a fixture, so it is not overwritten", path)
+	}
 	w, log, err := c.readOwnLog(logPath, settings)
 	if err != nil {
 		return err

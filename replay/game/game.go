@@ -4,9 +4,9 @@
 //		game.Main(game.Game{Name: "pong", Config: engine.Config{EntityBudget: 16}, Setup: setup})
 //	}
 //
-// The program then runs, records, replays, diffs, inspects, tests and shrinks
-// itself, and reports its state to detcheck after every system. docs/replay.md
-// describes the verbs. [SelfTest] runs the same checks from a Go test.
+// The program then has the verbs run, replay, diff, inspect, selftest, shrink and
+// fixture, and reports its state to detcheck after every system. docs/replay.md
+// describes them. [SelfTest] runs the same checks from a Go test.
 package game
 
 import (

@@ -4,10 +4,8 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strconv"
@@ -120,68 +118,6 @@ func (c *command) salvage(log logFile, path string) error {
 	}
 	_, err = fmt.Fprintf(c.stdout, "salvaged %d ticks: %s\n", reader.Tick(), path)
 	return err
-}
-
-// page writes named values and lists as they come, as text or as one JSON object.
-type page struct {
-	*bufio.Writer
-	json    bool
-	started bool
-	items   int
-}
-
-func (p *page) key(name string) {
-	if !p.started {
-		p.WriteString(`{"version": 1`)
-	}
-	p.started = true
-	fmt.Fprintf(p, ",\n %q: ", name)
-}
-
-func (p *page) field(name string, value any) {
-	if !p.json {
-		fmt.Fprintf(p, "%-14s%v\n", name, value)
-		return
-	}
-	p.key(name)
-	writeJSON(p, value)
-}
-
-// list starts a list of items, and returns what ends it.
-func (p *page) list(name string) (end func()) {
-	if !p.json {
-		fmt.Fprintf(p, "%s:\n", name)
-		return func() {}
-	}
-	p.key(name)
-	p.WriteString("[")
-	p.items = 0
-	return func() { p.WriteString("]") }
-}
-
-func (p *page) item(text string, value any) {
-	if !p.json {
-		fmt.Fprintf(p, "  %s\n", text)
-		return
-	}
-	if p.items++; p.items > 1 {
-		p.WriteString(",")
-	}
-	p.WriteString("\n  ")
-	writeJSON(p, value)
-}
-
-func (p *page) end() error {
-	if p.started {
-		p.WriteString("}\n")
-	}
-	return p.Flush()
-}
-
-// writeJSON is only given strings, integers, booleans and structs of them, which always encode.
-func writeJSON(out io.Writer, value any) {
-	data, _ := json.Marshal(value)
-	_, _ = out.Write(data)
 }
 
 // identity gives 64-bit values as strings, which JSON readers do not round.

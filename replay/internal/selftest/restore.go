@@ -65,7 +65,7 @@ func (t *tester) restore() error {
 		report = (&lockstep.Divergence{Tick: found.Tick, System: found.Label, Differences: found.Differences}).Describe("first", "restored")
 	}
 	return finding(fmt.Sprintf("%sThe snapshot of tick %d lacks something that the game reads: a package variable, a closure's variable, or state that is not authoritative.",
-		report, t.Ticks/2))
+		report, t.snapshotTick))
 }
 
 // firstDifference holds the stream in folder against the second half of the first run.
@@ -77,7 +77,7 @@ func (t *tester) firstDifference(folder string) (tick uint64, differs bool, err 
 	defer file.Close()
 	lines := stream.NewScanner(file)
 	for _, point := range t.first {
-		if point.System != "" || point.Tick < t.Ticks/2 {
+		if point.System != "" || point.Tick < t.snapshotTick {
 			continue
 		}
 		if !lines.Scan() || lines.Text()+"\n" != string(stream.Append(nil, point.Tick, point.Hash)) {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"math/big"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -60,7 +62,7 @@ func (f finding) Error() string { return string(f) }
 
 // Run runs the four checks.
 func Run(subject Subject) iter.Seq[Result] {
-	t := &tester{Subject: subject}
+	t := &tester{Subject: subject, snapshotTick: primeUpTo(subject.Ticks / 2)}
 	checks := []struct {
 		name string
 		run  func() error
@@ -92,6 +94,17 @@ type tester struct {
 	identity replay.Identity
 	first    []lockstep.Checkpoint
 	snapshot []byte
+	// snapshotTick is a prime near the middle. At a round tick, a hidden timer
+	// would be at the start of its period, just as it is in a fresh process.
+	snapshotTick uint64
+}
+
+// primeUpTo returns n itself if it is below 2.
+func primeUpTo(n uint64) uint64 {
+	for n > 2 && !new(big.Int).SetUint64(n).ProbablyPrime(0) {
+		n--
+	}
+	return n
 }
 
 // repeat runs a replay beside the first run, which shows the fields that they
@@ -132,7 +145,7 @@ func (t *tester) firstRun() (iter.Seq[lockstep.Checkpoint], error) {
 	}
 	return func(yield func(lockstep.Checkpoint) bool) {
 		for point := range side.Checkpoints {
-			if point.Tick == t.Ticks/2 && point.System == "" && point.Err == nil {
+			if point.Tick == t.snapshotTick && point.System == "" && point.Err == nil {
 				t.snapshot, point.Err = w.AppendSnapshot(nil)
 			}
 			t.first = append(t.first, lockstep.Checkpoint{Tick: point.Tick, System: point.System, Hash: point.Hash})
@@ -143,13 +156,15 @@ func (t *tester) firstRun() (iter.Seq[lockstep.Checkpoint], error) {
 	}, nil
 }
 
-// rollback runs two ticks ahead before every tick: after only one, a flag that a
-// tick sets before it reads it would not show.
+// rollback runs two or three ticks ahead before every tick. After only one, a flag that
+// a tick sets before it reads it would not show; and a regular count only multiplies
+// a hidden timer, which may then fire on the same ticks.
 func (t *tester) rollback() error {
 	var saved engine.Checkpoint
 	runAhead := func(w *engine.World) error {
 		err := w.Save(&saved)
-		for err == nil && w.Tick() < min(saved.Tick()+2, t.Ticks) {
+		ahead := 2 + uint64(bits.OnesCount64(saved.Tick())%2)
+		for err == nil && w.Tick() < min(saved.Tick()+ahead, t.Ticks) {
 			err = w.StepFrame(t.Frames[w.Tick()])
 		}
 		if err != nil {

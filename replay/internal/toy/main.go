@@ -185,6 +185,10 @@ func (t *toy) scorer() func(*engine.World) {
 		case "closure":
 			closureTicks++
 			m.Score += closureTicks
+		case "timer":
+			if closureTicks++; closureTicks%20 == 0 {
+				m.Score++
+			}
 		}
 	}
 }

@@ -73,7 +73,8 @@ func TestSelfTestPassesEachCorrectGame(t *testing.T) {
 func TestSelfTestNamesEachFault(t *testing.T) {
 	for fault, wants := range map[string][]string{
 		"package":     {`repeat    FAILED: tick 1, after system "score"`, "Match.Score", "package variable"},
-		"closure":     {`rollback  FAILED: tick 1, after system "score"`, `restore   FAILED: tick 21, after system "score"`, "Match.Score", "closure"},
+		"closure":     {`rollback  FAILED: tick 1, after system "score"`, `restore   FAILED: tick 20, after system "score"`, "Match.Score", "closure"},
+		"timer":       {`rollback  FAILED: tick 17, after system "score"`, `restore   FAILED: tick 20, after system "score"`},
 		"stale":       {`scramble  FAILED: tick 2, after system "score"`, "reads Worst, which"},
 		"observation": {`scramble  FAILED: tick 1, after system "wound"`, "reads Unit.Hits, which"},
 		"queue":       {"repeat    FAILED", "tick 7: queue Wounds still holds 2 items"},
