@@ -32,6 +32,8 @@ type Integer interface {
 //
 // Calls are compared in the order they are made, so ticks may start anywhere,
 // skip or repeat. If the state cannot be encoded, detcheck reports the path and exits 2.
+//
+//detlint:allow concurrency,maporder,platform the encoding is canonical, whichever encoder and machine make it
 func Tick[T Integer](tick T, state any, options ...Option) {
 	if harness := protocol.Active(); harness != nil {
 		if err := report(harness, uint64(tick), state, options); err != nil {
@@ -57,6 +59,8 @@ func report(harness *protocol.Emitter, tick uint64, state any, options []Option)
 
 // Hash returns the hash that [Tick] reports, for peers to exchange or a test to pin.
 // It will be the same in every release. It detects accidents, not forgery.
+//
+//detlint:allow concurrency,maporder,platform the encoding is canonical, whichever encoder and machine make it
 func Hash(state any, options ...Option) (uint64, error) {
 	e := borrowEncoder(options)
 	defer encoders.Put(e)

@@ -46,6 +46,8 @@ type Hooks struct {
 
 // Main runs the command line, and exits: 0 if all is well, 1 after a divergence
 // or a failure of the game, and 2 if it could not check.
+//
+//detlint:allow clock,environment,float,maporder,platform,random,concurrency the command line drives the world and is no part of it
 func Main(g Game) { os.Exit(newCommand(g).main(os.Args[1:])) }
 
 func (g Game) ticks() uint64 { return cmp.Or(g.Ticks, 600) }

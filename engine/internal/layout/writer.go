@@ -73,12 +73,12 @@ func (c *Codec[T]) digest(w *Writer, values []T) uint64 {
 	w.hasher.Reset()
 	for block := range slices.Chunk(values, 1+blockBytes/max(c.Size, 1)) {
 		w.block = c.Append(w.block[:0], block)
-		_, _ = w.hasher.Write(w.block) //detlint:allow platform as in Sum
+		_, _ = w.hasher.Write(w.block)
 	}
-	return w.hasher.Sum64() //detlint:allow platform as in Sum
+	return w.hasher.Sum64()
 }
 
 // Sum returns the 64-bit XXH3 hash of data.
 func Sum(data []byte) uint64 {
-	return xxh3.Hash(data) //detlint:allow platform XXH3 is specified on bytes; known answers check this implementation
+	return xxh3.Hash(data)
 }

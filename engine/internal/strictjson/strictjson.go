@@ -1,5 +1,7 @@
 // Package strictjson parses JSON by RFC 8259 and keeps the order of keys.
 // Unlike encoding/json, it refuses repeated keys, invalid UTF-8 and lone surrogates.
+//
+//detlint:sim floats=portable maps=ban
 package strictjson
 
 import (
