@@ -20,7 +20,10 @@ func NewPlayer(w *engine.World, log *Reader) (*Player, error) {
 	if err := log.Identity().Check(w); err != nil {
 		return nil, err
 	}
-	for log.Tick() < w.Tick() && log.Next() {
+	for log.Tick() < w.Tick() {
+		if !log.Next() {
+			break
+		}
 	}
 	p := &Player{w, log}
 	if err := cmp.Or(log.Err(), p.checkInStep()); err != nil {

@@ -16,8 +16,8 @@ import (
 
 // The contracts in testscripts cover the command line. These tests need games of their own.
 
-// invoke runs a command line in this process, and returns its stdout and stderr.
-func invoke(t *testing.T, g Game, wantCode int, line string) (stdout, stderr string) {
+// invoke runs a command line in this process, and returns its stdout.
+func invoke(t *testing.T, g Game, wantCode int, line string) string {
 	t.Helper()
 	var out, log strings.Builder
 	c := newCommand(g)
@@ -25,7 +25,7 @@ func invoke(t *testing.T, g Game, wantCode int, line string) (stdout, stderr str
 	if code := c.main(strings.Fields(line)); code != wantCode {
 		t.Fatalf("%s: exit code %d, want %d\n%s%s", line, code, wantCode, &out, &log)
 	}
-	return out.String(), log.String()
+	return out.String()
 }
 
 func laigeGame(capacity uint32, setup func(*engine.World)) Game {
@@ -83,14 +83,14 @@ reported_items=2
 item slot=62 component=1 presence=both a=00008c02 b=0000f702
 item slot=63 component=1 presence=both a=00009401 b=0000b701
 `
-	if got, _ := invoke(t, g, 1, "--diff a b"); got != want {
+	if got := invoke(t, g, 1, "--diff a b"); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
 
 	// Before that tick only the generators differ, which Laige calls identical.
 	invoke(t, g, 0, "run --seed 0x11111111 --ticks 36 --record a")
 	invoke(t, g, 0, "run --seed 0x22222222 --ticks 36 --record b")
-	if got, _ := invoke(t, g, 0, "--diff a b"); !strings.Contains(got, "full_state_divergent=true") {
+	if got := invoke(t, g, 0, "--diff a b"); !strings.Contains(got, "full_state_divergent=true") {
 		t.Errorf("got\n%s", got)
 	}
 }
@@ -121,7 +121,7 @@ func TestLaigeDiffItems(t *testing.T) {
 			}
 		})
 		recordBoth(t, g)
-		if got, _ := invoke(t, g, 1, "--diff a b"); !strings.HasSuffix(got, "reported_items=1\nitem "+want+"\n") {
+		if got := invoke(t, g, 1, "--diff a b"); !strings.HasSuffix(got, "reported_items=1\nitem "+want+"\n") {
 			t.Errorf("got\n%swant the one item %s", got, want)
 		}
 	}
@@ -130,7 +130,7 @@ func TestLaigeDiffItems(t *testing.T) {
 func TestLaigeDiffHasAnItemForAResource(t *testing.T) {
 	g := laigeGame(4, func(w *engine.World) { *engine.NewResource[uint64](w, "Seed").Edit() = w.Config().Seed })
 	recordBoth(t, g)
-	if got, _ := invoke(t, g, 1, "--diff a b"); !strings.Contains(got, "reported_items=1\nitem slot=0 component=0 presence=both a=") {
+	if got := invoke(t, g, 1, "--diff a b"); !strings.Contains(got, "reported_items=1\nitem slot=0 component=0 presence=both a=") {
 		t.Errorf("got\n%s", got)
 	}
 }
@@ -141,13 +141,13 @@ func TestDiffSeesWhatLaigesHashMisses(t *testing.T) {
 		mark.Set(e[w.Config().Seed%2], 1)
 	})
 	t.Chdir(t.TempDir())
-	a, _ := invoke(t, g, 0, "run --seed 1 --record a --save a.snap")
-	b, _ := invoke(t, g, 0, "run --seed 2 --record b --save b.snap")
+	a := invoke(t, g, 0, "run --seed 1 --record a --save a.snap")
+	b := invoke(t, g, 0, "run --seed 2 --record b --save b.snap")
 	if a != b {
 		t.Fatal("the hashes were meant to collide")
 	}
 	for _, line := range []string{"diff a b", "diff a.snap b.snap"} {
-		if got, _ := invoke(t, g, 1, line); !strings.Contains(got, "entity 0.Mark") {
+		if got := invoke(t, g, 1, line); !strings.Contains(got, "entity 0.Mark") {
 			t.Errorf("%s: got\n%s", line, got)
 		}
 	}
@@ -164,7 +164,7 @@ func TestDiffOfAGameThatBreaksOnOneSide(t *testing.T) {
 	})
 	recordBoth(t, g)
 	breaks = true
-	if got, _ := invoke(t, g, 1, "diff a b"); !strings.Contains(got, "tick 2:\n  the game   A goes on   B fails: ") || !strings.Contains(got, "boom") {
+	if got := invoke(t, g, 1, "diff a b"); !strings.Contains(got, "tick 2:\n  the game   A goes on   B fails: ") || !strings.Contains(got, "boom") {
 		t.Errorf("got\n%s", got)
 	}
 }

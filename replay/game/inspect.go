@@ -108,7 +108,10 @@ func (c *command) salvage(log logFile, path string) error {
 		return err
 	}
 	defer recorder.Discard()
-	for reader.Next() && recorder.Write(reader.Tick(), reader.Input()) == nil {
+	for reader.Next() {
+		if err := recorder.Write(reader.Tick(), reader.Input()); err != nil {
+			return err
+		}
 	}
 	if err := reader.Err(); err != nil && !errors.Is(err, replay.ErrUnfinished) {
 		return err

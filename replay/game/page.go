@@ -17,7 +17,7 @@ type page struct {
 
 func (p *page) key(name string) {
 	if !p.started {
-		p.WriteString(`{"version": 1`)
+		fmt.Fprint(p, `{"version": 1`)
 	}
 	p.started = true
 	fmt.Fprintf(p, ",\n %q: ", name)
@@ -39,9 +39,9 @@ func (p *page) list(name string) (end func()) {
 		return func() {}
 	}
 	p.key(name)
-	p.WriteString("[")
+	fmt.Fprint(p, "[")
 	p.items = 0
-	return func() { p.WriteString("]") }
+	return func() { fmt.Fprint(p, "]") }
 }
 
 func (p *page) item(text string, value any) {
@@ -50,15 +50,15 @@ func (p *page) item(text string, value any) {
 		return
 	}
 	if p.items++; p.items > 1 {
-		p.WriteString(",")
+		fmt.Fprint(p, ",")
 	}
-	p.WriteString("\n  ")
+	fmt.Fprint(p, "\n  ")
 	writeJSON(p, value)
 }
 
 func (p *page) end() error {
 	if p.started {
-		p.WriteString("}\n")
+		fmt.Fprintln(p, "}")
 	}
 	return p.Flush()
 }

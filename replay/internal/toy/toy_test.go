@@ -55,7 +55,7 @@ type witness struct {
 
 func (w *witness) Error(args ...any) { w.report += fmt.Sprintln(args...) }
 
-func (w *witness) Skip(args ...any) { w.T.Fatal(args...) }
+func (w *witness) Skip(args ...any) { w.Fatal(args...) }
 
 func TestSelfTestPassesEachCorrectGame(t *testing.T) {
 	// The fresh process has to stand in for the right call, under a name that is no pattern.
@@ -117,7 +117,9 @@ func TestKilledRecorderLeavesAWholeLog(t *testing.T) {
 		stdout, err := cmd.StdoutPipe()
 		check(t, err)
 		check(t, cmd.Start())
-		for lines, n := bufio.NewScanner(stdout), 0; n <= seen && lines.Scan(); n++ {
+		lines := bufio.NewScanner(stdout)
+		for range seen + 1 {
+			lines.Scan()
 		}
 		_ = cmd.Process.Kill() // it may have finished
 		_ = cmd.Wait()
