@@ -71,7 +71,7 @@ func shellLoop(b *testing.B, program, folder string) string {
 			if !built[binary] {
 				built[binary] = true
 				fmt.Fprintln(&script, plan.Quote(slices.Concat([]string{"env", "CGO_ENABLED=0", "GOOS=" + c.OS, "GOARCH=" + c.Arch}, c.BuildEnv,
-					[]string{"go", "build", "-trimpath", "-buildvcs=false"}, c.Flags, []string{"-o", binary, program})...))
+					[]string{"go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-w"}, c.Flags, []string{"-o", binary, program})...))
 			}
 			sink := "| cmp " + reference
 			if i == 0 {

@@ -27,6 +27,9 @@ var baseLevels = []string{
 // baseFlags come first, so that a scenario or a cell can override them, but GOFLAGS cannot.
 var baseFlags = []string{"-trimpath", "-buildvcs=false", "-race=false", "-asan=false", "-msan=false"}
 
+// lazyCollection trades memory for time in the compiler and the linker, and changes nothing that they write.
+var lazyCollection = []string{"GOGC=1000", "GOMEMLIMIT=1GiB"}
+
 // cgoFlags are the build flags that need cgo.
 var cgoFlags = []string{"-race", "-asan", "-msan"}
 
@@ -55,7 +58,7 @@ func (b *Builder) command(s scenario.Scenario, c cell.Cell, extra Extra, cgo boo
 	if cgo {
 		cgoSetting = "CGO_ENABLED=1"
 	}
-	command.Env = slices.Concat(os.Environ(), baseLevels,
+	command.Env = slices.Concat(lazyCollection, os.Environ(), baseLevels,
 		[]string{cgoSetting, "PWD=" + command.Dir, "GOTMPDIR=" + b.Folder},
 		s.BuildEnv, []string{"GOOS=" + c.OS, "GOARCH=" + c.Arch}, c.BuildEnv, extra.Env)
 
@@ -64,6 +67,10 @@ func (b *Builder) command(s scenario.Scenario, c cell.Cell, extra Extra, cgo boo
 	tags := slices.Concat(user.tags, s.Tags)
 	rules := [][]rule{user.rules}
 	command.Flags = slices.Clone(baseFlags)
+	if !slices.ContainsFunc(user.others, func(flag string) bool { return strings.Contains(flag, "-ldflags") }) {
+		// Debug information is a large part of a link, and stack traces do without it.
+		command.Flags = append(command.Flags, "-ldflags=-w")
+	}
 	for _, flags := range [][]string{s.Flags, c.Flags, extra.Flags} {
 		layer := parseFlags(flags, command.Package)
 		tags = append(tags, layer.tags...)

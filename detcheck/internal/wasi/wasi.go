@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"sync"
 
@@ -77,7 +78,9 @@ func run(ctx context.Context, cacheFolder string, args []string) error {
 	if _, err := wasi_snapshot_preview1.Instantiate(ctx, engine); err != nil {
 		return err
 	}
+	usual := debug.SetGCPercent(400) // compiling makes much garbage
 	module, err := engine.CompileModule(ctx, code)
+	debug.SetGCPercent(usual)
 	if err != nil {
 		return err
 	}
