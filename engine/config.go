@@ -52,7 +52,7 @@ func LaigeDefaults() Config {
 type Profile uint8
 
 const (
-	// Strict hashes all state that can change a later tick: equal hashes mean equal futures.
+	// Strict hashes all state that can change a later tick: under one config, equal hashes mean equal futures.
 	Strict Profile = iota
 	// Laige matches the Laige engine's hashes and query order bit for bit.
 	Laige

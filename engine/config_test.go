@@ -83,6 +83,18 @@ func TestConfigSchemaErrors(t *testing.T) {
 	}
 }
 
+func TestConfigErrorsShowTheValue(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"version": "1"}`:                           `version must be an integer, not the text "1"`,
+		`{"version": 1, "late_commands": "reject "}`: `late_commands must be "rewrite" or "reject", not the text "reject "`,
+		`{"version": 1, "tick_rate_hz": 59.94}`:      "from 20 to 120, not 59.94",
+		`{"version": 1, "seed": null}`:               "not null",
+	} {
+		_, err := engine.ParseConfig([]byte(text), engine.Config{})
+		wantError(t, err, engine.ErrInvalidArgument, want)
+	}
+}
+
 func TestConfigSyntaxErrors(t *testing.T) {
 	nested := func(depth int) string {
 		return `{"version": 1, "x": ` + strings.Repeat("[", depth-1) + strings.Repeat("]", depth-1) + "}"

@@ -84,7 +84,7 @@ func (r *configReader) readRoot(root any) error {
 		return r.refuse("version_missing", "version", `given, as in {"version": 1}`)
 	}
 	if version, ok := strictjson.NumberOf(members[i].Value).Integer(0, maxExactInteger); !ok {
-		return r.refuse("version_invalid", "version", "an integer")
+		return r.refuse("version_invalid", "version", "an integer, not "+strictjson.Describe(members[i].Value))
 	} else if version != 1 {
 		return r.refuse("version_unsupported", "version", fmt.Sprintf("1 for this release, not %d", version))
 	}
@@ -100,7 +100,7 @@ func (r *configReader) readMembers(prefix string, members strictjson.Object) err
 			continue
 		}
 		if !key.read(&r.config, m.Value) {
-			return r.refuse(key.event+"_invalid", path, key.want)
+			return r.refuse(key.event+"_invalid", path, key.want+", not "+strictjson.Describe(m.Value))
 		}
 		if section, ok := m.Value.(strictjson.Object); ok {
 			if err := r.readMembers(path+".", section); err != nil {

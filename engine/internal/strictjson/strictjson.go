@@ -24,6 +24,21 @@ type Member struct {
 	Value any
 }
 
+// Describe spells a value briefly, for an error.
+func Describe(value any) string {
+	switch value := value.(type) {
+	case Object:
+		return "an object"
+	case []any:
+		return "this array"
+	case string:
+		return fmt.Sprintf("the text %.40q", value)
+	case nil:
+		return "null"
+	}
+	return fmt.Sprintf("%.40s", fmt.Sprint(value))
+}
+
 // Parse returns the value of a document nested at most maxDepth deep. An error
 // names the line and column.
 func Parse(data []byte, maxDepth int) (any, error) {
