@@ -65,14 +65,14 @@ func (v *conviction) cause(how string) result.Cause {
 	switch {
 	case v.proven && e.Noisy:
 		c.Evidence = fmt.Sprintf("With %s, %d of %[2]d pairs of runs agree on all %s; without, %d of %d differ.",
-			how, e.ProofRuns(), v.span(e.length), e.Diverged, e.Trials)
+			how, e.Proof, v.span(e.length), e.Diverged, e.Trials)
 	case v.proven:
 		c.Evidence = fmt.Sprintf("With %s, %s matches all %s.", how, v.other.Labels[0], v.span(e.length))
 	case v.partial:
 		c.Evidence = fmt.Sprintf("With %s, %s matches the first %s instead of %d. Something else differs after that.",
 			how, v.other.Labels[0], v.span(e.reach), e.Base())
 	default:
-		c.Evidence = "Pinning it along with others helped, but the search ended before it had a proof."
+		c.Evidence = "Pinning it helped, but the search got no proof."
 	}
 	return c
 }

@@ -186,18 +186,17 @@ func (q *inquiry) convict(ctx context.Context, e *experiment) (bool, error) {
 		suspects = e.suspects
 	}
 	q.progress("bisecting %s", count(len(suspects), "suspect"))
-	verdict, err := e.Minimize(ctx, nil, suspects, e.reach, func(found int) bool { return found < maxGuilty })
-	v := &conviction{inquiry: q, experiment: e, guilty: verdict.Guilty}
+	verdict, proven, err := e.Convict(ctx, suspects, e.reach, func(found int) bool { return found < maxGuilty })
+	v := &conviction{inquiry: q, experiment: e, guilty: verdict.Guilty, proven: proven}
 	if len(v.guilty) == 0 && len(verdict.Open) <= maxSuspected {
 		v.guilty = verdict.Open
 	}
-	if verdict.Enough && e.reach == bisect.Whole {
-		q.progress("repeating the experiment")
-		v.proven, err = e.Prove(ctx, v.guilty)
-	}
 	v.partial = !v.proven && !e.Noisy && e.reach != bisect.Whole && len(verdict.Guilty) > 0
-	if err == nil && !v.proven && !v.partial && verdict.Enough {
-		return false, nil // they agreed by luck
+	if !v.proven && !v.partial {
+		v.guilty = v.guilty[:min(maxSuspected, len(v.guilty))]
+		if err == nil && verdict.Enough && len(v.guilty) > 1 {
+			return false, nil // some are there by luck, and nothing says which
+		}
 	}
 	return v.proven, cmp.Or(err, v.report(ctx))
 }

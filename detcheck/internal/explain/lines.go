@@ -82,7 +82,9 @@ func (v *conviction) lineCause(ctx context.Context, p flagPin, withCaller bool) 
 	if err != nil || !withCaller {
 		return c, err
 	}
-	if slices.ContainsFunc(matches, func(m match) bool { return len(m.frames) > 1 && v.program.Owns(m.frames[0].File) }) {
+	// A product of the user's own needs no more context, but a bare sum or a dependency's line does.
+	inlined := slices.ContainsFunc(matches, func(m match) bool { return len(m.frames) > 1 && v.program.Owns(m.frames[0].File) })
+	if inlined && (at.Column == 0 || !p.module.Own) {
 		c.Caller, err = v.inlinedAt(ctx, p)
 	}
 	if c.Caller == nil && !p.module.Own && err == nil {

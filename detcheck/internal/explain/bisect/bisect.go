@@ -47,7 +47,12 @@ type Search[S comparable] struct {
 
 	// Trials were made as a control, and Diverged of them did.
 	Trials, Diverged int
-	first            Trial
+	// Proof counts the trials that agreed in the last proof.
+	Proof int
+
+	first Trial
+	// fooled says that a proof has failed, so that steps take fewer chances.
+	fooled bool
 }
 
 // Control finds out whether the sides diverge, how often, and whether they repeat exactly.
@@ -87,20 +92,14 @@ func (s *Search[S]) repeats(doubt float64) int {
 	return int(math.Ceil(math.Log(doubt) / math.Log(agreeing)))
 }
 
-// ProofRuns returns the number of trials behind a proof.
-func (s *Search[S]) ProofRuns() int {
-	if s.Noisy {
-		return max(noisyRuns, s.repeats(proofDoubt))
-	}
-	return exactRuns
-}
-
 // Reach returns how far the sides agree with these suspects pinned as well. Unless they
 // repeat exactly a later divergence means nothing, so it is then 0 or Whole.
 func (s *Search[S]) Reach(ctx context.Context, pinned []S) (uint64, error) {
 	switch {
 	case len(pinned) == 0:
 		return s.Base(), nil
+	case s.Noisy && s.fooled:
+		return s.reach(ctx, pinned, s.repeats(proofDoubt))
 	case s.Noisy:
 		return s.reach(ctx, pinned, s.repeats(stepDoubt))
 	}
@@ -126,15 +125,32 @@ func (s *Search[S]) Prove(ctx context.Context, guilty []S) (bool, error) {
 	if len(guilty) == 0 || !s.Reproduces() {
 		return false, nil
 	}
-	if reach, err := s.reach(ctx, guilty, s.ProofRuns()); reach != Whole {
-		return false, err
-	}
 	if !s.Noisy {
+		s.Proof = exactRuns
+		if reach, err := s.reach(ctx, guilty, s.Proof); reach != Whole {
+			return false, err
+		}
 		trial, err := s.Target(ctx, s.Held)
 		return err == nil && trial == s.first, err
 	}
-	reach, err := s.reach(ctx, nil, s.ProofRuns())
-	return err == nil && reach != Whole, err
+
+	s.fooled, s.Proof = true, max(noisyRuns, s.repeats(proofDoubt))
+	// One of several may strike far more rarely than they do together, so each needs its own control.
+	for i := 0; i < len(guilty) && len(guilty) > 1; i++ {
+		without := Search[S]{Target: s.Target, Held: slices.Concat(s.Held, guilty[:i], guilty[i+1:]), Noisy: true, Patience: s.Patience}
+		if err := without.Control(ctx); err != nil || !without.Reproduces() {
+			return false, err
+		}
+		s.Proof = max(s.Proof, without.repeats(proofDoubt))
+	}
+	if reach, err := s.reach(ctx, guilty, s.Proof); reach != Whole {
+		return false, err
+	}
+	if reach, err := s.reach(ctx, nil, s.Proof); err != nil || reach == Whole {
+		return false, err
+	}
+	s.fooled = false
+	return true, nil
 }
 
 // A Verdict is how far Minimize got.
@@ -196,4 +212,17 @@ func (s *Search[S]) Minimize(ctx context.Context, fixed, suspects []S, goal uint
 		}
 	}
 	return Verdict[S]{Guilty: guilty, Enough: err == nil}, err
+}
+
+// Convict minimizes and, if the goal is Whole, proves. Where luck has misled it, it tries once more.
+func (s *Search[S]) Convict(ctx context.Context, suspects []S, goal uint64, more func(found int) bool) (verdict Verdict[S], proven bool, err error) {
+	for range 2 {
+		if verdict, err = s.Minimize(ctx, nil, suspects, goal, more); verdict.Enough && goal == Whole {
+			proven, err = s.Prove(ctx, verdict.Guilty)
+		}
+		if proven || err != nil || !s.fooled {
+			break
+		}
+	}
+	return verdict, proven, err
 }

@@ -17,7 +17,7 @@ var runtimeSource embed.FS
 
 // Runtime returns the files of package pin by name.
 func Runtime() map[string][]byte {
-	files := map[string][]byte{}
+	files := map[string][]byte{"init.go": []byte("package pin\n\nfunc init() { Start() }\n")}
 	names, _ := fs.Glob(runtimeSource, "pin/*.go") // the pattern is valid and the files are in memory
 	for _, name := range names {
 		if !strings.HasSuffix(name, "_test.go") {

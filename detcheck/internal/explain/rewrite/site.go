@@ -85,7 +85,7 @@ func (c *Catalog) Add(pkg *packages.Package, wanted func(path string) bool) erro
 	constants := map[ast.Node]*Site{}
 	add := func(found hazard.Site, common bool) {
 		site := &Site{ID: len(c.Sites), Hazard: found.Hazard, Name: found.Name, Position: r.position(found.Node().Pos()), Common: common}
-		site.LastLine = r.position(found.Node().End()).Line
+		site.LastLine, site.Tidied = r.position(found.Node().End()).Line, r.isTidied(found)
 		if e, ok := found.Node().(ast.Expr); ok && r.info.Types[e].Value != nil {
 			constants[e] = site
 		} else if !r.rewrite(site, found) {

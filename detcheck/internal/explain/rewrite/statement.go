@@ -5,8 +5,6 @@ import (
 	"go/ast"
 	"go/token"
 	"strings"
-
-	"golang.org/x/tools/go/ast/inspector"
 )
 
 // mapRange turns "for k, v := range m {" into
@@ -32,18 +30,6 @@ func (r rewriter) mapRange(site *Site, loop *ast.RangeStmt) []edit {
 	}
 	assignment := strings.Join(targets, ", ") + " = " + strings.Join(sources, ", ") + ";"
 	return []edit{header, r.span(loop.Body.Lbrace+1, loop.Body.End(), assignment, "")}
-}
-
-// goroutine adds a wait after a statement that starts one.
-func (r rewriter) goroutine(site *Site, c inspector.Cursor) []edit {
-	if _, isCall := c.Node().(*ast.CallExpr); isCall {
-		c = c.Parent()
-	}
-	switch stmt := c.Node().(type) {
-	case *ast.GoStmt, *ast.ExprStmt:
-		return []edit{r.span(stmt.Pos(), stmt.End(), "", fmt.Sprintf("; %s.Settle(%d)", alias, site.ID))}
-	}
-	return nil
 }
 
 // selectStmt puts a select in a switch that holds its choice. Labels and breaks keep their meaning.

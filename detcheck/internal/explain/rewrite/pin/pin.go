@@ -46,7 +46,9 @@ var (
 	mu     sync.Mutex
 )
 
-func init() {
+// Start reads the plan. Only the copy in a program under test calls it, from an init function:
+// the harness links this package too, and must pass the variable on to a wasm module.
+func Start() {
 	if dir := os.Getenv(Variable); dir != "" {
 		os.Unsetenv(Variable) // it differs between runs, and is not for child processes
 		start(dir)

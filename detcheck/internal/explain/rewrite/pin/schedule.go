@@ -13,55 +13,105 @@ import (
 // patience is how long a goroutine may run before it is taken for one that never ends.
 const patience = time.Second
 
-var background sync.Map // the ids of such goroutines
+// owners maps the id of each goroutine that a pinned site has started to that site,
+// or to endless once it has tried the patience.
+var owners sync.Map
 
-// Settle follows a go statement. It waits until the goroutines that this one started have
-// ended or blocked, so that they run one at a time, in the order of their starts.
-func Settle(site int) {
+const endless = -1
+
+// Goroutines are those alive at one time: for each id, whether it can run.
+type Goroutines map[string]bool
+
+// Before precedes a go statement, and returns the goroutines that this one has started so far.
+func Before(site int) Goroutines {
+	if !pinned(site) {
+		return nil
+	}
+	_, children, _ := goroutines()
+	return children
+}
+
+// After follows it, and waits for the new goroutine to end or block. So a site's goroutines
+// run one at a time, in the order of their starts, and those of other sites are left alone.
+func After(site int, before Goroutines) {
 	if !pinned(site) {
 		return
 	}
 	note(site, Fired)
-	deadline := time.Now().Add(patience)
-	for round := 0; ; round++ {
+	runtime.Gosched()
+	self, children, all := goroutines()
+	for id := range children {
+		if _, old := before[id]; !old {
+			owners.Store(id, site)
+		}
+	}
+	settle(site, self, all)
+}
+
+// Settle follows a use of a channel, which may have woken a site's goroutines.
+func Settle(site int) {
+	if !pinned(site) {
+		return
+	}
+	alive := false
+	owners.Range(func(_, owner any) bool {
+		alive = owner == site
+		return !alive
+	})
+	if alive {
 		runtime.Gosched()
-		busy := busyChildren()
-		if len(busy) == 0 {
-			return
-		}
-		if time.Now().After(deadline) {
-			for _, id := range busy {
-				background.Store(id, true)
-			}
-			return
-		}
-		if round > 20 {
-			time.Sleep(50 * time.Microsecond)
-		}
+		self, _, all := goroutines()
+		settle(site, self, all)
 	}
 }
 
-// busyChildren reads a dump of all stacks, in which this goroutine comes first.
-func busyChildren() (ids []string) {
+// settle waits until a site's goroutines have all ended or blocked. They do not wait for each other.
+func settle(site int, self string, all Goroutines) {
+	if owner, _ := owners.Load(self); owner == site {
+		return
+	}
+	deadline := time.Now().Add(patience)
+	// Each look stops the world, so they get rarer.
+	for pause := 10 * time.Microsecond; ; pause += pause / 2 {
+		busy := false
+		owners.Range(func(id, owner any) bool {
+			switch canRun, alive := all[id.(string)]; {
+			case owner != site:
+			case !alive:
+				owners.Delete(id)
+			case canRun && time.Now().After(deadline):
+				owners.Store(id, endless)
+			case canRun:
+				busy = true
+			}
+			return true
+		})
+		if !busy {
+			return
+		}
+		time.Sleep(pause)
+		_, _, all = goroutines()
+	}
+}
+
+// goroutines reads a dump of all stacks, in which this goroutine comes first.
+func goroutines() (self string, children, all Goroutines) {
 	dump := make([]byte, 16<<10)
 	n := runtime.Stack(dump, true)
 	for n == len(dump) {
 		dump = make([]byte, 2*n)
 		n = runtime.Stack(dump, true)
 	}
-	var parent string
+	children, all = Goroutines{}, Goroutines{}
 	for i, stack := range strings.Split(string(dump[:n]), "\n\n") {
 		id, state, _ := strings.Cut(strings.TrimPrefix(stack, "goroutine "), " [")
-		if i == 0 {
-			parent = " in goroutine " + id + "\n"
-			continue
-		}
-		_, endless := background.Load(id)
-		if !endless && strings.Contains(stack, parent) && !blocked(state) {
-			ids = append(ids, id)
+		if all[id] = !blocked(state); i == 0 {
+			self = id
+		} else if strings.Contains(stack, " in goroutine "+self+"\n") {
+			children[id] = all[id]
 		}
 	}
-	return ids
+	return self, children, all
 }
 
 func blocked(state string) bool {
@@ -88,6 +138,7 @@ func Choose(site int, ways string, channels ...any) Choice {
 			return Choice(i)
 		}
 	}
+	note(site, Loose)
 	return -1
 }
 
