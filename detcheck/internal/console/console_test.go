@@ -96,3 +96,37 @@ func TestALongLineIsShownWhereItDiffers(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestSeveralScenariosAreFolded(t *testing.T) {
+	r := new(result.Result)
+	for _, name := range []string{"one", "two"} {
+		add := func(c result.Cell) { c.Scenario = name; r.Cells = append(r.Cells, c) }
+		add(result.Cell{Name: "amd64", Status: result.Same, Reference: true, Ticks: 5})
+		add(result.Cell{Name: "arm64", Status: result.Skipped, Reason: "no qemu"})
+		add(result.Cell{Name: "386", Status: result.Skipped, Reason: "cgo in " + name})
+		for _, agreeing := range []string{"gc", "tz", "race"} {
+			add(result.Cell{Name: agreeing, Status: result.Same})
+		}
+	}
+	r.Cells[len(r.Cells)-1].Status = result.Diverged
+	const want = `one
+  amd64      reference   5 ticks
+  386        skipped: cgo in one
+  3 cells    same: gc, tz, race
+
+two
+  amd64      reference   5 ticks
+  386        skipped: cgo in two
+  gc         same
+  tz         same
+  race       DIVERGED
+
+In every scenario
+  arm64      skipped: no qemu
+
+5 same, 1 diverged, 4 skipped
+`
+	if diff := cmp.Diff(want, render(r)); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -10,24 +10,31 @@ import (
 	"github.com/sametick/sametick/detcheck/internal/result"
 )
 
-// Table prints one line for each cell. With several scenarios, the cells that agree share a line.
+// Table prints one line for each cell. With several scenarios, the cells that
+// agree share a line, and a cell that all of them skip for one reason comes once, at the end.
 func (p Printer) Table(r *result.Result) {
 	scenarios := runsOf(r.Cells, func(c result.Cell) string { return c.Scenario })
-	width := 7
+	indent, width := "", 7
 	if len(scenarios) > 1 {
-		width = len("12 cells")
+		indent, width = "  ", len("12 cells")
 	}
 	for _, c := range r.Cells {
 		width = max(width, utf8.RuneCountInString(c.Label()))
 	}
-	for i, rows := range scenarios {
-		indent := ""
-		if len(scenarios) > 1 {
-			if indent = "  "; i > 0 {
-				p.line("")
-			}
-			p.line("%s", p.paint(bold, rows[0].Scenario))
+	row := func(label string, text painted) { p.line("%s%-*s   %s", indent, width, label, text) }
+	if len(scenarios) == 1 {
+		for _, lane := range runsOf(r.Cells, result.Cell.Label) {
+			row(lane[0].Label(), p.outcome(lane))
 		}
+		return
+	}
+
+	alwaysSkipped := commonSkips(scenarios)
+	for i, rows := range scenarios {
+		if i > 0 {
+			p.line("")
+		}
+		p.line("%s", p.paint(bold, rows[0].Scenario))
 		lanes := runsOf(rows, result.Cell.Label)
 		var agreeing []string
 		for _, lane := range lanes {
@@ -35,16 +42,45 @@ func (p Printer) Table(r *result.Result) {
 				agreeing = append(agreeing, lane[0].Label())
 			}
 		}
-		fold := len(scenarios) > 1 && len(agreeing) > 2
+		fold := len(agreeing) > 2
 		for _, lane := range lanes {
-			if !fold || !agrees(lane) {
-				p.line("%s%-*s   %s", indent, width, lane[0].Label(), p.outcome(lane))
+			if (!fold || !agrees(lane)) && !slices.ContainsFunc(alwaysSkipped, func(c result.Cell) bool { return sameSkip(c, lane) }) {
+				row(lane[0].Label(), p.outcome(lane))
 			}
 		}
 		if fold {
-			p.line("%s%-*s   %s: %s", indent, width, plural(len(agreeing), "cell"), p.paint(green, "same"), strings.Join(agreeing, ", "))
+			row(plural(len(agreeing), "cell"), p.paint(green, "same")+painted(": "+Safe(strings.Join(agreeing, ", "))))
 		}
 	}
+	for i, c := range alwaysSkipped {
+		if i == 0 {
+			p.line("")
+			p.line("%s", p.paint(bold, "In every scenario"))
+		}
+		row(c.Label(), p.outcome([]result.Cell{c}))
+	}
+}
+
+// commonSkips returns a row of each cell that every scenario skips for one reason.
+func commonSkips(scenarios [][]result.Cell) (skips []result.Cell) {
+	for i, rows := range scenarios {
+		lanes := runsOf(rows, result.Cell.Label)
+		if i == 0 {
+			for _, lane := range lanes {
+				skips = append(skips, lane[0])
+			}
+		}
+		skips = slices.DeleteFunc(skips, func(c result.Cell) bool {
+			return !slices.ContainsFunc(lanes, func(lane []result.Cell) bool { return sameSkip(c, lane) })
+		})
+	}
+	return skips
+}
+
+func sameSkip(c result.Cell, lane []result.Cell) bool {
+	return !slices.ContainsFunc(lane, func(row result.Cell) bool {
+		return row.Status != result.Skipped || row.Label() != c.Label() || row.Reason != c.Reason
+	})
 }
 
 func agrees(lane []result.Cell) bool {
@@ -135,84 +171,4 @@ func seedsWith(status result.Status, lane []result.Cell) string {
 		return fmt.Sprintf(" (all %d seeds)", total)
 	}
 	return fmt.Sprintf(" (%d of %d seeds: %s)", hit, total, strings.Join(seeds, ", "))
-}
-
-// Failures prints the stderr, compiler output or race report behind each cell's line, each text once.
-func (p Printer) Failures(r *result.Result) {
-	scenarios := runsOf(r.Cells, func(c result.Cell) string { return c.Scenario })
-	for _, rows := range scenarios {
-		var firsts []result.Cell
-		labels := map[int][]string{}
-		for _, lane := range runsOf(rows, result.Cell.Label) {
-			i := slices.IndexFunc(lane, func(c result.Cell) bool { return c.Detail != "" })
-			if i < 0 {
-				continue
-			}
-			row := lane[i]
-			at := slices.IndexFunc(firsts, func(c result.Cell) bool {
-				return c.Reason == row.Reason && c.Status == row.Status && headline(c.Detail) == headline(row.Detail)
-			})
-			if at < 0 {
-				at, firsts = len(firsts), append(firsts, row)
-			}
-			labels[at] = append(labels[at], row.Label())
-		}
-		for i, row := range firsts {
-			row.MoreSeeds = 0
-			p.line("")
-			p.line("%s%s: %s", where(row.Scenario, len(scenarios) > 1, row.Seeds()), p.paint(bold, strings.Join(labels[i], ", ")), row.Reason)
-			p.Quote(row.Detail)
-		}
-	}
-}
-
-// headline is the part of an error that is alike on every cell: a panic without its stack.
-func headline(detail string) string {
-	head, _, _ := strings.Cut(detail, "\ngoroutine ")
-	head, _, _ = strings.Cut(head, "\n[signal ")
-	return head
-}
-
-// where returns the start of a heading: the scenario if there are several, and the seed if there is one.
-func where(scenario string, several bool, seed string) string {
-	var parts []string
-	if several {
-		parts = append(parts, scenario)
-	}
-	if seed != "" {
-		parts = append(parts, seed)
-	}
-	if parts == nil {
-		return ""
-	}
-	return strings.Join(parts, ", ") + ": "
-}
-
-// Summary ends the output: why the run could not pass, how to reproduce it, and the counts.
-func (p Printer) Summary(r *result.Result) {
-	p.line("")
-	for _, message := range r.Errors {
-		p.line("%s %s", p.paint(red, "Error:"), message)
-	}
-	for _, d := range r.Divergences {
-		if d.Evidence != "" {
-			p.line("Evidence: %s", d.Evidence)
-		}
-		p.line("Reproduce: %s", d.Reproduce)
-	}
-	tone := red
-	if r.Verdict == result.Same {
-		tone = green
-	}
-	p.line("%s", p.paint(tone, r.Counts().String()))
-}
-
-// Updated lists the baselines that were written.
-func (p Printer) Updated(paths []string) {
-	for i, path := range paths {
-		if i == 0 {
-			p.line("")
-		}
-		p.line("Updated %s", path)
-	}
 }
