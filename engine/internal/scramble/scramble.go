@@ -1,4 +1,6 @@
 // Package scramble overwrites state with noise, to show that nothing depends on it.
+//
+//detlint:sim floats=ban maps=ban
 package scramble
 
 import (

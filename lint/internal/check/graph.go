@@ -72,7 +72,10 @@ func (c *checker) addUnit(node ast.Node, names ...*ast.Ident) {
 		}
 		if id, ok := e.(*ast.Ident); ok && p.Uses[id] != nil {
 			if obj := p.Object(id); hazard.Name(obj) != "" && !hazard.Listed(obj) {
-				u.links = append(u.links, link{hazard.Use(at, obj).Node(), obj})
+				use := hazard.Use(at, obj).Node()
+				if call, ok := use.(*ast.CallExpr); !ok || !p.Logs(call) {
+					u.links = append(u.links, link{use, obj})
+				}
 			}
 		}
 		u.links = append(u.links, methodsExposed(p, e)...)

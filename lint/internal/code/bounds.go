@@ -234,6 +234,8 @@ func (b *bounder) call(call *ast.CallExpr) Interval {
 		return Interval{Lo: min(0, max(b.of(call.Args[0]).Lo, -most)), Hi: most}
 	case "math.Sin", "math.Cos", "math.Tanh":
 		return span(-1, 1)
+	case "time.Duration.Hours", "time.Duration.Minutes", "time.Duration.Seconds":
+		return signed(32) // 68 years of seconds
 	case "rand.Float32", "rand.Float64":
 		return span(0, 1)
 	case "rand.IntN", "rand.Intn", "rand.Int32N", "rand.Int31n", "rand.Int64N", "rand.Int63n",

@@ -6,7 +6,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/sametick/sametick/internal/hazard"
 )
@@ -164,16 +163,6 @@ func (p *Package) Leaves(list []ast.Stmt) bool {
 		return name == "panic"
 	}
 	return false
-}
-
-// Logs reports whether a call only writes a diagnostic, which is no part of
-// a simulation's result.
-func (p *Package) Logs(call *ast.CallExpr) bool {
-	_, name := p.Call(call)
-	if strings.HasPrefix(name, "fmt.Fprint") {
-		return hazard.Name(p.Object(call.Args[0])) == "os.Stderr"
-	}
-	return strings.HasPrefix(name, "log.") || strings.HasPrefix(name, "log/slog.") || strings.HasPrefix(name, "testing.")
 }
 
 // Short returns an expression as a message quotes it.

@@ -2,9 +2,12 @@ package driver
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"go/scanner"
+	"go/token"
 	"io"
 	"io/fs"
 	"os"
@@ -28,14 +31,11 @@ type acceptedFile struct {
 type fingerprint struct {
 	File string      `json:"file"` // relative to the accepted file
 	Rule hazard.Rule `json:"rule"`
-	Code string      `json:"code"` // the line, with its spacing made uniform
+	Code string      `json:"code"` // the line, made uniform
 }
 
 func readAccepted(path string) ([]fingerprint, error) {
 	data, err := textfile.Read(path, maxAcceptedBytes)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%w; create it with -update", err)
-	}
 	if err != nil {
 		return nil, err
 	}
@@ -53,24 +53,54 @@ func readAccepted(path string) ([]fingerprint, error) {
 		if f.File == "" || f.Rule == "" || f.Code == "" {
 			return nil, fmt.Errorf("%s: finding %d needs a file, a rule and code", path, i+1)
 		}
+		file.Findings[i].Code = uniform(f.Code)
 	}
 	return file.Findings, nil
 }
 
-func writeAccepted(path string, findings []finding) error {
-	prints, err := fingerprints(path, findings)
-	if err != nil {
-		return err
-	}
-	return writeFile(path, func(w io.Writer) error { return writeJSON(w, acceptedFile{1, prints}) })
+// An acceptedList is an accepted file's entries, split by whether this run has a say on them.
+type acceptedList struct {
+	path, dir        string
+	inRun, elsewhere []fingerprint
 }
 
-func fingerprints(acceptedPath string, findings []finding) ([]fingerprint, error) {
-	dir, err := filepath.Abs(filepath.Dir(acceptedPath))
+// openAccepted reads the file at path. With create set, a missing one is empty.
+func openAccepted(path string, r *report, create bool) (*acceptedList, error) {
+	entries, err := readAccepted(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		if !create {
+			return nil, fmt.Errorf("%w; create it with -update", err)
+		}
+	} else if err != nil {
+		return nil, err
+	}
+	dir, err := filepath.Abs(filepath.Dir(path))
 	if err != nil {
 		return nil, err
 	}
-	prints := []fingerprint{}
+	list := &acceptedList{path: path, dir: dir}
+	for _, entry := range entries {
+		file := filepath.Join(dir, entry.File)
+		if _, err := os.Stat(file); err == nil && !r.files[file] {
+			list.elsewhere = append(list.elsewhere, entry) // in another package or build
+		} else {
+			list.inRun = append(list.inRun, entry)
+		}
+	}
+	return list, nil
+}
+
+// update rewrites the file to list the findings.
+func (l *acceptedList) update(findings []finding) (err error) {
+	if l.inRun, err = l.fingerprints(findings); err != nil {
+		return err
+	}
+	entries := append(append([]fingerprint{}, l.inRun...), l.elsewhere...)
+	slices.SortStableFunc(entries, func(a, b fingerprint) int { return cmp.Compare(a.File, b.File) })
+	return writeFile(l.path, func(w io.Writer) error { return writeJSON(w, acceptedFile{1, entries}) })
+}
+
+func (l *acceptedList) fingerprints(findings []finding) (prints []fingerprint, err error) {
 	var lines []string
 	for i, f := range findings {
 		if i == 0 || f.File != findings[i-1].File {
@@ -78,35 +108,45 @@ func fingerprints(acceptedPath string, findings []finding) ([]fingerprint, error
 			lines = strings.Split(string(source), "\n")
 		}
 		file, _ := filepath.Abs(f.File)
-		if file, err = filepath.Rel(dir, file); err != nil {
+		if file, err = filepath.Rel(l.dir, file); err != nil {
 			return nil, err
 		}
-		code := fmt.Sprint("line ", f.Line)
-		if f.Line <= len(lines) && strings.TrimSpace(lines[f.Line-1]) != "" {
-			code = strings.Join(strings.Fields(lines[f.Line-1]), " ")
+		code := ""
+		if f.Line <= len(lines) {
+			code = uniform(lines[f.Line-1])
 		}
-		prints = append(prints, fingerprint{filepath.ToSlash(file), f.Rule, code})
+		prints = append(prints, fingerprint{filepath.ToSlash(file), f.Rule, cmp.Or(code, fmt.Sprint("line ", f.Line))})
 	}
 	return prints, nil
 }
 
-// accept moves the findings that the file lists out of the way. Each entry
-// covers one finding. It returns how many entries covered none.
-func (r *report) accept(path string) (unused int, err error) {
-	listed, err := readAccepted(path)
-	if err != nil {
-		return 0, err
+// uniform drops a line's indentation and alignment, and any comment after its code.
+func uniform(line string) string {
+	line = strings.Join(strings.Fields(line), " ")
+	file := token.NewFileSet().AddFile("", -1, len(line))
+	var tokens scanner.Scanner
+	tokens.Init(file, []byte(line), nil, scanner.ScanComments)
+	for pos, kind, text := tokens.Scan(); kind != token.EOF; pos, kind, text = tokens.Scan() {
+		if kind == token.COMMENT && strings.HasPrefix(text, "//") && file.Offset(pos) > 0 {
+			return strings.TrimSpace(line[:file.Offset(pos)])
+		}
 	}
-	prints, err := fingerprints(path, r.Findings)
+	return line
+}
+
+// accept moves the findings that are listed out of the way. Each entry covers
+// one finding. It returns how many entries should have covered one, and did not.
+func (l *acceptedList) accept(r *report) (unused int, err error) {
+	prints, err := l.fingerprints(r.Findings)
 	if err != nil {
 		return 0, err
 	}
 	remaining := map[fingerprint]int{}
-	for _, f := range listed {
-		remaining[f]++
+	for _, entry := range l.inRun {
+		remaining[entry]++
 	}
-	all := slices.Clone(r.Findings)
-	r.Findings = r.Findings[:0]
+	all := r.Findings
+	r.Findings = []finding{}
 	for i, f := range all {
 		if remaining[prints[i]] > 0 {
 			remaining[prints[i]]--
@@ -115,5 +155,5 @@ func (r *report) accept(path string) (unused int, err error) {
 			r.Findings = append(r.Findings, f)
 		}
 	}
-	return len(listed) - len(r.Accepted), nil
+	return len(l.inRun) - len(r.Accepted), nil
 }

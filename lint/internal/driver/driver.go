@@ -74,7 +74,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	flags.StringVar(&c.json, "json", "", "also write a JSON report to `file`")
 	flags.StringVar(&c.sarif, "sarif", "", "also write a SARIF report to `file`")
 	flags.StringVar(&c.accepted, "accepted", "", "do not count the findings that `file` lists")
-	flags.BoolVar(&c.update, "update", false, "rewrite the -accepted file to list every current finding")
+	flags.BoolVar(&c.update, "update", false, "rewrite the -accepted file to list the current findings of these packages")
 	flags.BoolVar(&c.fix, "fix", false, "apply the edits that are certainly right")
 	flags.BoolVar(&c.chains, "chains", false, "show each step from a call to the guilty line")
 
@@ -110,8 +110,14 @@ func (c *command) parse(flags *flag.FlagSet, args []string) error {
 	if c.update && c.accepted == "" {
 		return errors.New("-update needs -accepted FILE")
 	}
+	// In go vet and others, -json takes no value.
+	for _, name := range []string{"json", "sarif"} {
+		if file := flags.Lookup(name).Value.String(); strings.HasSuffix(file, ".go") || strings.HasSuffix(file, ".") {
+			return fmt.Errorf("-%s takes the name of a report to write, and got %s", name, file)
+		}
+	}
 	if len(c.patterns) == 0 {
-		return errors.New("name the packages to check, as in: detlint ./... (-json and -sarif take a file first)")
+		return errors.New(`name the packages to check, such as "./..."`)
 	}
 	return nil
 }
@@ -121,18 +127,9 @@ func (c *command) run() (int, error) {
 	if err != nil {
 		return exitUnchecked, err
 	}
-	if c.update && r.Packages > 0 {
-		if err := writeAccepted(c.accepted, r.Findings); err != nil {
-			return exitUnchecked, err
-		}
-	}
 	if c.accepted != "" && r.Packages > 0 {
-		unused, err := r.accept(c.accepted)
-		if err != nil {
+		if err := c.accept(r); err != nil {
 			return exitUnchecked, err
-		}
-		if unused > 0 {
-			fmt.Fprintf(c.stderr, "%s lists %s that this run did not find; -update drops such entries\n", c.accepted, count(unused, "finding"))
 		}
 	}
 	r.printFindings(c.stdout, c.chains)
@@ -155,15 +152,34 @@ func (c *command) run() (int, error) {
 	return exitClean, nil
 }
 
+func (c *command) accept(r *report) error {
+	list, err := openAccepted(c.accepted, r, c.update)
+	if err == nil && c.update {
+		err = list.update(r.Findings)
+	}
+	if err != nil {
+		return err
+	}
+	unused, err := list.accept(r)
+	if unused > 0 {
+		fmt.Fprintf(c.stderr, "%s lists %s that this run did not find; -update drops such entries\n", c.accepted, count(unused, "finding"))
+	}
+	return err
+}
+
 // check analyses the packages; with -fix, again after each round of edits.
 func (c *command) check() (*report, error) {
 	const maxRounds = 8
 	for round := 0; ; round++ {
-		results, err := analyze(c.patterns, c.tags, c.options)
+		roots, err := list(c.patterns, c.tags)
 		if err != nil {
 			return nil, err
 		}
-		r := newReport(results)
+		results, err := analyze(roots, c.options)
+		if err != nil {
+			return nil, err
+		}
+		r := newReport(roots, results)
 		if !c.fix || round == maxRounds {
 			return r, nil
 		}

@@ -13,11 +13,11 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/tools/go/packages"
+
 	"github.com/sametick/sametick/internal/atomicfile"
 	"github.com/sametick/sametick/internal/hazard"
-	"github.com/sametick/sametick/internal/sarif"
 	"github.com/sametick/sametick/lint/internal/check"
-	"github.com/sametick/sametick/lint/internal/rule"
 )
 
 // A report is the outcome of a run, and its JSON form.
@@ -27,6 +27,8 @@ type report struct {
 	Findings   []finding   `json:"findings"`
 	Accepted   []finding   `json:"accepted"`
 	Exceptions []exception `json:"exceptions"`
+
+	files map[string]bool // the absolute paths of those that were checked or have findings
 }
 
 type place struct {
@@ -62,7 +64,7 @@ func (p place) compare(q place) int {
 	return cmp.Or(cmp.Compare(p.File, q.File), cmp.Compare(p.Line, q.Line), cmp.Compare(p.Column, q.Column))
 }
 
-func newReport(results []*check.Result) *report {
+func newReport(roots []*packages.Package, results []*check.Result) *report {
 	dir, _ := os.Getwd() // without it paths stay absolute
 	at := func(p token.Position) place {
 		if relative, err := filepath.Rel(dir, p.Filename); err == nil && filepath.IsLocal(relative) {
@@ -70,12 +72,18 @@ func newReport(results []*check.Result) *report {
 		}
 		return place{filepath.ToSlash(p.Filename), p.Line, p.Column}
 	}
-	r := &report{Version: 1, Findings: []finding{}, Accepted: []finding{}, Exceptions: []exception{}}
+	r := &report{Version: 1, Findings: []finding{}, Accepted: []finding{}, Exceptions: []exception{}, files: map[string]bool{}}
+	for _, root := range roots {
+		for _, file := range root.GoFiles {
+			r.files[file] = true
+		}
+	}
 	for _, result := range results {
 		if result.Simulation {
 			r.Packages++
 		}
 		for _, f := range result.Findings {
+			r.files[f.Position.Filename] = true
 			converted := finding{at(f.Position), f.Rule, f.Message, f.Edits != nil, nil, f.Edits}
 			for _, s := range f.Chain {
 				converted.Chain = append(converted.Chain, step{at(s.Position), s.Name})
@@ -160,34 +168,6 @@ func writeJSON(w io.Writer, value any) error {
 }
 
 func (r *report) writeJSON(w io.Writer) error { return writeJSON(w, r) }
-
-func (r *report) writeSARIF(w io.Writer) error {
-	run := sarif.Run{Tool: sarif.Tool{Driver: sarif.Driver{Name: "detlint", InformationURI: check.Manual}}}
-	for _, d := range append(slices.Clone(rule.All), rule.Description{Rule: check.RuleMarker, Summary: "Mistakes in detlint's own comments"}) {
-		uri := check.Manual + "#" + string(d.Rule)
-		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarif.Rule{
-			ID: string(d.Rule), ShortDescription: sarif.Text(d.Summary), FullDescription: sarif.Text(d.Summary + "."),
-			Help: sarif.Text("A wrong and a right example are at " + uri), HelpURI: uri,
-		})
-	}
-	for _, f := range r.Findings {
-		result := sarif.Result{
-			RuleID: string(f.Rule), Level: "error", Message: sarif.Text(f.Message),
-			Locations: []sarif.Location{sarif.At(f.File, f.Line, f.Column)},
-		}
-		var flow []sarif.Location
-		for _, s := range f.Chain {
-			location := sarif.At(s.File, s.Line, s.Column)
-			location.Message = sarif.Text(cmp.Or(s.Uses, "the guilty line"))
-			flow = append(flow, location)
-		}
-		if flow != nil {
-			result.CodeFlows = []sarif.CodeFlow{sarif.Flow(flow...)}
-		}
-		run.Results = append(run.Results, result)
-	}
-	return sarif.Write(w, run)
-}
 
 func writeFile(path string, write func(io.Writer) error) error {
 	var content bytes.Buffer

@@ -102,14 +102,21 @@ func (w *walker) fillsNext(stmt ast.Stmt, rest []ast.Stmt) bool {
 // It returns how many of the statements that takes.
 func (w *walker) writesBack(list []ast.Stmt) int {
 	load, ok := list[0].(*ast.AssignStmt)
-	if !ok || load.Tok != token.DEFINE || len(load.Lhs) != 1 {
+	if !ok || load.Tok != token.DEFINE || len(load.Rhs) != 1 {
 		return 0
 	}
 	slot, ok := load.Rhs[0].(*ast.IndexExpr)
-	if !ok || !hazard.Is[*types.Struct](w.TypeOf(slot)) || !w.Repeatable(slot) {
+	if !ok || !hazard.Is[*types.Struct](w.TypeOf(load.Lhs[0])) || !w.Repeatable(slot) {
 		return 0
 	}
-	for i, stmt := range list[1:] {
+	start := 1
+	if len(load.Lhs) == 2 {
+		if len(list) < 2 || !w.zeroesIfAbsent(list[1], load) {
+			return 0
+		}
+		start++
+	}
+	for i, stmt := range list[start:] {
 		var target ast.Expr
 		switch stmt := stmt.(type) {
 		case *ast.IncDecStmt:
@@ -119,8 +126,8 @@ func (w *walker) writesBack(list []ast.Stmt) int {
 				v := w.Var(load.Lhs[0])
 				w.locals[v], w.inPlace[v] = w.locate(slot), true
 				w.change(Access{Op: Init, node: stmt}, slot)
-				w.block(list[1 : i+1])
-				return i + 2
+				w.block(list[start : start+i])
+				return start + i + 1
 			}
 		}
 		if !w.Same(base(target), load.Lhs[0]) || w.Contains(stmt, slot.X) {
@@ -128,4 +135,40 @@ func (w *walker) writesBack(list []ast.Stmt) int {
 		}
 	}
 	return 0
+}
+
+// zeroesIfAbsent recognises the if !ok { t = T{} } that changes nothing after t, ok := m[k].
+func (w *walker) zeroesIfAbsent(stmt ast.Stmt, load *ast.AssignStmt) bool {
+	test, ok := stmt.(*ast.IfStmt)
+	if !ok || test.Else != nil || len(test.Body.List) != 1 || !w.Same(code.Negated(test.Cond), load.Lhs[1]) {
+		return false
+	}
+	assign, ok := test.Body.List[0].(*ast.AssignStmt)
+	if !ok || !w.Same(assign.Lhs[0], load.Lhs[0]) || len(w.Mentions(w.Var(load.Lhs[1]))) > 1 {
+		return false
+	}
+	zero, ok := assign.Rhs[0].(*ast.CompositeLit)
+	return ok && len(zero.Elts) == 0
+}
+
+// reachesQuorum handles a count that ends the loop once it is large enough:
+//
+//	if votes++; votes >= quorum { return true }
+func (w *walker) reachesQuorum(test *ast.IfStmt) bool {
+	step := test.Init
+	if block, _, i := w.Parent(test); step == nil && i > 0 {
+		step = code.Statements(block)[i-1]
+	}
+	count, ok := step.(*ast.IncDecStmt)
+	x, op, y := code.Arithmetic(test.Cond)
+	if !ok || w.loop == nil || count.Tok != token.INC || !w.Same(x, count.X) || op != token.GEQ && op != token.GTR && op != token.EQL ||
+		test.Else != nil || len(test.Body.List) != 1 || w.eval(y).Uses != 0 {
+		return false
+	}
+	_, returns := test.Body.List[0].(*ast.ReturnStmt)
+	if !returns || slices.ContainsFunc(w.Stores(w.Var(x)), func(s code.Store) bool { return code.Within(s.At.Pos(), w.body) && s.At != step }) {
+		return false
+	}
+	w.block(test.Body.List)
+	return true
 }

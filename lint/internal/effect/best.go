@@ -7,6 +7,8 @@ import (
 	"go/token"
 	"slices"
 
+	"golang.org/x/tools/go/ast/edge"
+
 	"github.com/sametick/sametick/lint/internal/formula"
 )
 
@@ -23,7 +25,7 @@ func (w *walker) keepsBest(list []ast.Stmt) bool {
 			return false
 		}
 	}
-	if choice.Kept == nil {
+	if !slices.ContainsFunc(choice.Kept, func(kept ast.Expr) bool { return w.consults(list, kept) }) {
 		return false
 	}
 	text, ok := w.Formulas.KeepsBest(choice)
@@ -58,6 +60,20 @@ func (w *walker) onlyChooses(stmt ast.Stmt, choice *formula.Choice) bool {
 		}
 	}
 	return true
+}
+
+// consults reports whether the statements read kept, as any choice must.
+func (w *walker) consults(list []ast.Stmt, kept ast.Expr) bool {
+	for _, stmt := range list {
+		for n := range ast.Preorder(stmt) {
+			if use, ok := n.(ast.Expr); ok && w.Same(use, kept) {
+				if _, role, _ := w.Parent(use); role != edge.AssignStmt_Lhs {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 func (w *walker) identifies(ties formula.Ties) bool {

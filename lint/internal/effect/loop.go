@@ -22,7 +22,8 @@ type Items struct {
 
 // Identified reports whether two items that tie in these values are as good as one.
 func (items Items) Identified(ties formula.Ties, item *formula.Term, t types.Type) bool {
-	if items.Distinct && ties.Cover(item, t) {
+	tiedField := func(tie *formula.Term) bool { return slices.Contains(items.Fields, tie.PartOf(item)) }
+	if items.Distinct && ties.Cover(item, t) || slices.ContainsFunc(ties, tiedField) {
 		return true
 	}
 	fields, ok := code.Pointee(t).Underlying().(*types.Struct)

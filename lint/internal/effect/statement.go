@@ -132,6 +132,9 @@ func (w *walker) ifStatement(s *ast.IfStmt) {
 		return
 	}
 	w.statement(s.Init)
+	if w.reachesQuorum(s) {
+		return
+	}
 	w.eval(s.Cond)
 	once := w.once
 	if w.singlesOut(s.Cond, token.LAND, token.EQL) {
@@ -160,7 +163,11 @@ func (w *walker) typeSwitch(s *ast.TypeSwitchStmt) {
 }
 
 func (w *walker) rangeStatement(s *ast.RangeStmt) {
-	over, t := w.eval(s.X), w.TypeOf(s.X)
+	t, evaluate := w.TypeOf(s.X), w.eval
+	if s.Value == nil && hazard.Is[*types.Array](t) {
+		evaluate = w.locate // only its length is used
+	}
+	over := evaluate(s.X)
 	item := w.element(over, t, Value{Uses: anyInput})
 	switch {
 	case hazard.Is[*types.Chan](t):
@@ -172,7 +179,11 @@ func (w *walker) rangeStatement(s *ast.RangeStmt) {
 		w.iterate(s.X)
 	}
 	if s.Key != nil {
-		w.set(s, s.Key, Value{Place: item.Place, Uses: anyInput}, "")
+		key := Value{Place: item.Place, Uses: anyInput}
+		if hazard.Is[*types.Array](t) || hazard.Is[*types.Slice](t) {
+			key.Place = Place{}
+		}
+		w.set(s, s.Key, key, "")
 	}
 	if s.Value != nil {
 		w.set(s, s.Value, item, "")

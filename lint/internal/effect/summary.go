@@ -3,6 +3,7 @@ package effect
 import (
 	"go/types"
 	"slices"
+	"sync"
 
 	"github.com/sametick/sametick/lint/internal/code"
 	"github.com/sametick/sametick/lint/internal/formula"
@@ -15,7 +16,8 @@ type Analysis struct {
 
 	imported        func(*types.Func) *Summary
 	summaries       map[*types.Func]*Summary
-	implementations map[*types.Func][]*types.Func
+	implementations map[types.Type][]types.Type // of each interface
+	concreteTypes   func() []concreteType
 	done            []*types.Func        // in order of completion
 	recursed        map[*types.Func]bool // for each function in progress, whether it has been called again
 }
@@ -24,7 +26,8 @@ type Analysis struct {
 func New(pkg *code.Package, formulas *formula.Translator, imported func(*types.Func) *Summary) *Analysis {
 	return &Analysis{
 		Package: pkg, Formulas: formulas, imported: imported, summaries: map[*types.Func]*Summary{},
-		implementations: map[*types.Func][]*types.Func{}, recursed: map[*types.Func]bool{},
+		implementations: map[types.Type][]types.Type{}, recursed: map[*types.Func]bool{},
+		concreteTypes: sync.OnceValue(func() []concreteType { return concreteTypes(pkg.Pkg) }),
 	}
 }
 
@@ -110,35 +113,6 @@ func (s *Summary) coarsen() bool {
 	}
 	s.Accesses = kept
 	return len(kept) < maxAccesses
-}
-
-// targets returns what a call of fn may run. An interface stands for the types
-// that implement it in this package and its imports.
-func (a *Analysis) targets(fn *types.Func) []*types.Func {
-	receiver := fn.Signature().Recv()
-	if receiver == nil || !types.IsInterface(receiver.Type()) {
-		return []*types.Func{fn}
-	}
-	list, known := a.implementations[fn]
-	if known {
-		return list
-	}
-	for _, pkg := range append([]*types.Package{a.Pkg}, a.Pkg.Imports()...) {
-		for _, name := range pkg.Scope().Names() {
-			declared, ok := pkg.Scope().Lookup(name).(*types.TypeName)
-			if !ok || declared.IsAlias() || types.IsInterface(declared.Type()) || pkg != a.Pkg && !declared.Exported() {
-				continue
-			}
-			found, _, _ := types.LookupFieldOrMethod(declared.Type(), true, fn.Pkg(), fn.Name())
-			method, ok := found.(*types.Func)
-			if ok && !types.IsInterface(method.Signature().Recv().Type()) &&
-				types.Implements(types.NewPointer(declared.Type()), receiver.Type().Underlying().(*types.Interface)) {
-				list = append(list, method.Origin())
-			}
-		}
-	}
-	a.implementations[fn] = list
-	return list
 }
 
 // MayUse reports whether a function with this summary, which may be nil, can get at a field.

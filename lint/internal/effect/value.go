@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/sametick/sametick/internal/hazard"
 	"github.com/sametick/sametick/lint/internal/code"
@@ -36,7 +37,8 @@ func (a *Analysis) newWalker(body ast.Node) *walker {
 func (w *walker) record(a Access) {
 	switch place := a.Place; place.Root.Kind {
 	case Fresh:
-		if place.pointee() == nil || len(place.pointee()) == len(place.Steps) {
+		if first := slices.IndexFunc(place.Steps, func(s Step) bool { return s.Kind == Deref }); place.pointee() == nil ||
+			len(place.pointee()) == len(place.Steps) || place.Root.Private && len(place.pointee()) == len(place.Steps)-first {
 			return
 		}
 		a.Place = Place{anywhere.Root, place.pointee()}
@@ -54,7 +56,22 @@ func (w *walker) bind(v *types.Var, value Value) {
 		value.Uses, value.Key, value.Part = anyInput, Key{}, Part{}
 		value.Fields = slices.DeleteFunc(slices.Clone(value.Fields), func(f KnownField) bool { return w.FieldReassigned(v, f.Name) })
 	}
+	if value.Place.Root.Kind == Fresh && w.holdsOnlyNew(v) {
+		value.Place.Root.Private = true
+	}
 	w.locals[v] = value
+}
+
+// holdsOnlyNew reports whether v is a new container that is filled with new memory.
+func (a *Analysis) holdsOnlyNew(v *types.Var) bool {
+	stores := a.Stores(v)
+	if len(stores) < 2 || !a.startsEmpty(v) {
+		return false
+	}
+	return !slices.ContainsFunc(stores[1:], func(s code.Store) bool {
+		_, throughElement := s.Target.(*ast.StarExpr)
+		return !throughElement && (!s.Element() || !a.allocates(s.Value))
+	})
 }
 
 // eval records what evaluating e reads and changes.
@@ -206,6 +223,9 @@ func deref(pointer Value, t types.Type) Value {
 		step := Step{Kind: Deref}
 		if named, ok := types.Unalias(code.Pointee(t)).(*types.Named); ok {
 			step.Name = named.Obj().Name()
+			if strings.HasPrefix(hazard.Name(named.Obj()), "math/big.") {
+				step = Step{Kind: Element} // a big number belongs to its holder, as a slice's elements do
+			}
 		}
 		target.Place = target.Place.with(step)
 	}

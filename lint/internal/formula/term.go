@@ -139,3 +139,18 @@ func (t *Term) Call(arguments ...*Term) *Term {
 
 // Small reports whether t is worth telling other packages about.
 func (t *Term) Small() bool { return t != nil && len(t.text) < maxText/8 }
+
+// PartOf returns the name of the field or method of whole that t is, or "".
+// The fields on the way to an embedded or nested one are joined by dots.
+func (t *Term) PartOf(whole *Term) string {
+	if len(t.Args) != 1 || t.Op != Field && (t.Op != Opaque || !strings.HasPrefix(t.Name, "(")) {
+		return ""
+	}
+	if t.Args[0].Is(whole) {
+		return t.Name
+	}
+	if outer := t.Args[0].PartOf(whole); outer != "" {
+		return outer + "." + t.Name
+	}
+	return ""
+}

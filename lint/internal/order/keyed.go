@@ -76,8 +76,8 @@ func keepsKey(p *code.Package, slot *ast.IndexExpr, value ast.Expr) bool {
 }
 
 func keyField(a *effect.Analysis, key, value ast.Expr) string {
-	if sel, ok := a.Resolve(key).(*ast.SelectorExpr); ok && a.Same(sel.X, value) {
-		return sel.Sel.Name
+	if name := a.Formulas.Expr(a.Resolve(key), nil).PartOf(a.Formulas.Expr(value, nil)); name != "" {
+		return name
 	}
 	if address, ok := ast.Unparen(value).(*ast.UnaryExpr); ok {
 		value = address.X

@@ -18,6 +18,14 @@ func (c *Checker) exposedNaNs() {
 	if len(encoded) == 0 && !slices.ContainsFunc(c.sites, func(s hazard.Site) bool { return s.Hazard == hazard.NaNBits }) {
 		return
 	}
+	for _, difference := range c.infiniteDifferences() {
+		if sink := c.bitsTaken(difference, encoded); sink != nil {
+			c.report(Finding{
+				Rule: hazard.RuleFloat, Node: difference, Advice: "test math.IsInf first",
+				Why: "subtracting infinities " + hazard.NaNSource.Effect + ", and " + code.Short(sink.Fun) + " exposes them",
+			})
+		}
+	}
 	for _, site := range c.sites {
 		switch {
 		case site.Hazard == hazard.NaNSource && c.makesNaN(site.Node()):
@@ -32,6 +40,28 @@ func (c *Checker) exposedNaNs() {
 			}
 		}
 	}
+}
+
+// infiniteDifferences returns the subtractions whose operands can both come
+// from math.Inf, in a package that never asks math.IsInf.
+func (c *Checker) infiniteDifferences() (list []ast.Node) {
+	infinite := map[ast.Expr]bool{}
+	for at := range c.Root.Preorder((*ast.CallExpr)(nil)) {
+		switch call, name := c.Call(at.Node()); name {
+		case "math.IsInf":
+			return nil
+		case "math.Inf":
+			c.Follow(call, func(e ast.Expr) ast.Node {
+				infinite[e] = true
+				parent, _, _ := c.Parent(e)
+				if x, op, y := code.Arithmetic(parent); op == token.SUB && infinite[x] && infinite[y] && c.Holder(x) == c.Holder(y) {
+					list = append(list, parent)
+				}
+				return nil
+			})
+		}
+	}
+	return list
 }
 
 func encodes(name string) bool {

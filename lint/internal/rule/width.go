@@ -23,7 +23,7 @@ func (c *Checker) losesBits(conversion *ast.CallExpr) bool {
 	if c.Bounds(operand).In(code.Limits(c.TypeOf(conversion))) || c.onlyLowBits(conversion) {
 		return false
 	}
-	if c.scrambled(operand, map[*types.Var]bool{}) || c.picksByBytes(conversion) {
+	if c.scrambled(operand, map[*types.Var]bool{}) || c.picksByBytes(conversion) || c.wrapsDifference(conversion) {
 		return true
 	}
 	return hazard.IsKind(c.TypeOf(operand), types.Int64, types.Uint64) && !c.countsOrIndexes(conversion, 0)
@@ -35,6 +35,16 @@ func (c *Checker) picksByBytes(conversion *ast.CallExpr) bool {
 	_, op, _ := code.Arithmetic(parent)
 	_, name := c.Call(c.Resolve(conversion.Args[0]))
 	return role == edge.BinaryExpr_X && op == token.REM && strings.HasPrefix(name, "encoding/binary.")
+}
+
+// wrapsDifference recognises uint(a-b) % n, whose result for a negative
+// difference depends on the width unless n is a power of two.
+func (c *Checker) wrapsDifference(conversion *ast.CallExpr) bool {
+	parent, role, _ := c.Parent(conversion)
+	_, op, modulus := code.Arithmetic(parent)
+	_, inner, _ := code.Arithmetic(c.Resolve(conversion.Args[0]))
+	return hazard.IsBasic(c.TypeOf(conversion), types.IsUnsigned) && inner == token.SUB &&
+		role == edge.BinaryExpr_X && op == token.REM && !c.scalesUp(modulus)
 }
 
 // scrambled reports whether e evidently uses all of its bits, as hashes,
@@ -158,7 +168,10 @@ func (c *Checker) overflows(n ast.Node) bool {
 	evident := c.spreads(x, op, y) || max(math.Abs(left), math.Abs(right)) > limits.Hi
 	if op == token.SHL {
 		most := c.Bounds(y).Hi
-		evident = right >= 32 || 32 <= most && most <= 64 || right >= 24 && c.Bounds(x).Magnitude() < limits.Hi
+		parent, _, _ := c.Parent(n)
+		mixed, with, _ := code.Arithmetic(parent)
+		xorshift := with == token.XOR && c.Same(mixed, x)
+		evident = xorshift || right >= 32 || 32 <= most && most <= 64 || right >= 24 && c.Bounds(x).Magnitude() < limits.Hi
 	}
 	return evident && !c.Exact(n).In(limits) && !c.onlyLowBits(n)
 }

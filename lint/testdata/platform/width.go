@@ -51,6 +51,15 @@ func Shifts(x, y, seconds int) (int, int, int64) {
 		int64(seconds * 1_000_000) // want `int arithmetic overflows`
 }
 
+func Xorshift(x uint) uint {
+	x ^= x << 13 // want `uint arithmetic overflows`
+	return x ^ x>>7
+}
+
+func Wrapped(a, b int) (uint, uint) {
+	return uint(a-b) % 7, uint(a-b) % 8 // want `int to uint`
+}
+
 func Masks() (mask uint) {
 	for seat := range 48 {
 		mask |= 1 << seat // want `uint arithmetic overflows`

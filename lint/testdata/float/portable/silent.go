@@ -3,6 +3,7 @@ package portable
 import (
 	"math"
 	"math/rand/v2"
+	"time"
 
 	"example.com/fixtures/dep/geo"
 )
@@ -86,6 +87,8 @@ func ClampedInPlace(x float64) uint32 {
 func Bounded(n uint32, damage int32, rng *rand.Rand, x float64) (uint32, int64, int, int) {
 	return uint32(math.Sqrt(float64(n))), int64(float64(damage) * 1.5), int(rng.Float64() * 100), int(math.Mod(x, 360))
 }
+
+func Hours(d time.Duration) int { return int(d.Hours()) }
 
 func Percent(part, whole int32) int64 {
 	if whole == 0 {

@@ -51,3 +51,8 @@ func save(sum float64, samples []int) ([]byte, error) {
 }
 
 func Bits(x float64) uint64 { return math.Float64bits(x) } // want `exposes the bits of a possible NaN`
+
+func unreached(from, to int) uint64 {
+	distance := []float64{0, math.Inf(1), math.Inf(1)}
+	return math.Float64bits(distance[to] - distance[from]) // want `subtracting infinities can give a NaN`
+}

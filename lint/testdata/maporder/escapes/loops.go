@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"example.com/fixtures/dep/geo"
 	"example.com/fixtures/dep/ledger"
 )
 
@@ -663,4 +664,104 @@ func zeroMeansUnset(m map[int]int) (least int) {
 		}
 	}
 	return least
+}
+
+func countedWinner(votes map[string]bool, needed int) string {
+	n := 0
+	for name := range votes { // want "maporder"
+		if n++; n >= needed {
+			return name
+		}
+	}
+	return ""
+}
+
+func firstBypassesFilter(m map[int]int) (best int) {
+	found := false
+	for k, v := range m { // want "maporder"
+		if !found || k > 0 && v > best {
+			best, found = v, true
+		}
+	}
+	return best
+}
+
+func cappedMaximum(m map[int]int) (best int) {
+	for _, v := range m { // want "maporder"
+		if best < 100 && v > best {
+			best = v
+		}
+	}
+	return best
+}
+
+func flagsLosers(m map[int]int) (best int, lost bool) {
+	for _, v := range m { // want "maporder"
+		if v > best {
+			best = v
+		} else {
+			lost = true
+		}
+	}
+	return best, lost
+}
+
+func runnerUp(m map[int]int) (best, second int) {
+	for _, v := range m { // want "maporder"
+		if v > best {
+			best = v
+		} else if v > second {
+			second = v
+		}
+	}
+	return best, second
+}
+
+func nearlyEqual(m map[int]float64) (bestKey int) {
+	best := 0.0
+	for k, v := range m { // want "maporder"
+		if v > best+0.01 || v > best-0.01 && k < bestKey {
+			best, bestKey = v, k
+		}
+	}
+	return bestKey
+}
+
+func (w *world) bestOfChangingUnits() (best *unit) {
+	for _, u := range w.units { // want "maporder"
+		u.target.hp--
+		if best == nil || u.hp < best.hp {
+			best = u
+		}
+	}
+	return best
+}
+
+func saturatingAdd(a, b int8) int8 { return int8(min(max(int(a)+int(b), -128), 127)) }
+
+func saturatingSum(m map[int]int8) (sum int8) {
+	for _, v := range m { // want "maporder"
+		sum = saturatingAdd(sum, v)
+	}
+	return sum
+}
+
+func lastPerGroup(m map[string]int, out map[int]score) {
+	for name, v := range m { // want "maporder"
+		s := out[v]
+		s.name = name
+		out[v] = s
+	}
+}
+
+func halfOfTheCell(m map[geo.Cell]int, rows []int, grid [][]int) {
+	for c, v := range m { // want "maporder"
+		rows[c.X+c.Y] = v
+	}
+	for c, v := range m { // want "maporder"
+		grid[c.Y/2][c.X] = v
+	}
+	for c, v := range m { // want "maporder"
+		m[geo.Cell{X: c.X + 1, Y: c.Y}] = v
+	}
 }

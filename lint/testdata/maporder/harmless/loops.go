@@ -12,6 +12,7 @@ import (
 	"math/big"
 	"math/bits"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 	"time"
@@ -72,6 +73,21 @@ func bigSum(m map[string]*big.Int) *big.Int {
 		sum.Add(sum, v)
 	}
 	return sum
+}
+
+func bigFees(m map[string]struct{ balance *big.Int }) {
+	for _, account := range m {
+		account.balance.Sub(account.balance, new(big.Int).Div(account.balance, big.NewInt(100)))
+	}
+}
+
+func xorOfDigests(m map[string][32]byte) (digest [32]byte) {
+	for _, sum := range m {
+		for i := range digest {
+			digest[i] ^= sum[i]
+		}
+	}
+	return digest
 }
 
 func histogram(m map[string]int) (counts map[int]int, present map[int]struct{}) {
@@ -441,6 +457,67 @@ func valueTallies(m map[string]int) map[int]tally {
 		out[len(name)] = t
 	}
 	return out
+}
+
+func valueTalliesWithCheck(m map[string]int, out map[int]tally) {
+	for name := range m {
+		t, ok := out[len(name)]
+		if !ok {
+			t = tally{}
+		}
+		t.count++
+		out[len(name)] = t
+	}
+}
+
+func copiesPointees(m, out map[string][]*tally) {
+	for name, list := range m {
+		twins := make([]*tally, len(list))
+		for i, t := range list {
+			twins[i] = new(tally)
+			*twins[i] = *t
+		}
+		out[name] = twins
+	}
+}
+
+func quorum(votes map[string]bool, needed int) bool {
+	n := 0
+	for _, yes := range votes {
+		if yes {
+			if n++; n >= needed {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+type queue struct {
+	items  map[int]*tally
+	sorted []int
+	mu     sync.Mutex
+}
+
+func (q *queue) flatten() []int {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.sorted == nil {
+		q.sorted = make([]int, 0, len(q.items))
+		for k := range q.items {
+			q.sorted = append(q.sorted, k)
+		}
+		sort.Sort(sort.IntSlice(q.sorted))
+	}
+	list := make([]int, len(q.sorted))
+	copy(list, q.sorted)
+	return list
+}
+
+func eachWithItsCache(queues map[string]*queue, out map[string][]int) {
+	for name, q := range queues {
+		out[name] = q.flatten()
+	}
 }
 
 func (t tally) plus(u tally) tally { return tally{t.count + u.count, t.sum + u.sum} }

@@ -188,6 +188,16 @@ func (w *world) byID() []*unit {
 	return units
 }
 
+type entity interface{ id() int }
+
+type scene struct{ entities map[int]entity }
+
+func (s *scene) add(e entity) { s.entities[e.id()] = e }
+
+func (s *scene) byMethod() []entity {
+	return slices.SortedFunc(maps.Values(s.entities), func(a, b entity) int { return a.id() - b.id() })
+}
+
 type byName []score
 
 func (s byName) Len() int           { return len(s) }
