@@ -80,9 +80,9 @@ func (r reader) patch(file, diff string) {
 
 // run checks a command's exit code, and its output against want, in which "..." is any text.
 func (r reader) run(command, want string) {
-	if tools, ok := strings.CutPrefix(command, "go get -tool "); ok {
-		r.require(strings.Fields(tools))
-		return
+	if strings.HasPrefix(command, "go get ") {
+		r.useCheckout()
+		command = "GOPROXY=off GOSUMDB=off " + command
 	}
 	cmd := exec.Command("sh", "-c", command)
 	cmd.Dir, cmd.Env = r.folder, r.env
@@ -103,11 +103,8 @@ func (r reader) run(command, want string) {
 	}
 }
 
-// require stands in for "go get -tool", which would fetch a release in place of this checkout.
-func (r reader) require(tools []string) {
-	_, requirements, _ := strings.Cut(string(must(os.ReadFile(filepath.Join(r.repo, "go.mod")))), "\n")
-	module, _, _ := strings.Cut(string(must(os.ReadFile(filepath.Join(r.folder, "go.mod")))), "\n")
-	r.write("go.mod", module+"\n"+requirements)
+// useCheckout makes "go get" take this checkout for the latest release, with no network.
+func (r reader) useCheckout() {
 	r.write("go.sum", string(must(os.ReadFile(filepath.Join(r.repo, "go.sum")))))
-	r.run("go mod edit -require "+modulePath+`@v0.0.0 -replace "`+modulePath+`=$REPO" -tool `+strings.Join(tools, " -tool "), "")
+	r.run(`go -C "$REPO" mod download && go mod edit -replace "`+modulePath+`=$REPO"`, "...")
 }
