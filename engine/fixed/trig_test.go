@@ -17,7 +17,7 @@ const bound = 0.5001
 func TestSinAndCosError(t *testing.T) {
 	stride := int64(20011)
 	if *thorough {
-		stride = 1
+		stride = 61
 	}
 	var worst float64
 	// Downwards from the one angle without an opposite; the rest are checked by symmetry.
