@@ -98,12 +98,13 @@ func (w *World) act(a *actor, run func()) {
 		w.watchResources()
 	}
 	run()
-	if w.stage != settingUp && w.setupRand != spentGenerator {
+	switch {
+	case w.stage != settingUp && w.setupRand != spentGenerator:
 		w.setupRand = spentGenerator
 		w.misuse("system/no_generator", "the generator of setup was drawn from, but it is not hashed or saved; call World.Rand inside the system")
-	} else if w.openQuery != depth {
+	case w.openQuery != depth:
 		w.misuse("ecs/query_abandoned", "it left a query running")
-	} else if w.config.Validate {
+	case w.config.Validate:
 		w.checkResources()
 	}
 	w.actor = nil
