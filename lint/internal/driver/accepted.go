@@ -41,10 +41,13 @@ func readAccepted(path string) ([]fingerprint, error) {
 	}
 	var file acceptedFile
 	if err := json.Unmarshal(data, &file); err != nil {
+		var offset int64
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			path = fmt.Sprint(path, ":", 1+bytes.Count(data[:syntax.Offset], []byte("\n")))
+			offset = syntax.Offset
+		} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			offset, err = wrong.Offset, fmt.Errorf("%s cannot be a JSON %s", cmp.Or(wrong.Field, "the file"), wrong.Value)
 		}
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s:%d: %w", path, 1+bytes.Count(data[:offset], []byte("\n")), err)
 	}
 	if file.Version != 1 {
 		return nil, fmt.Errorf("%s: version is %d, and this detlint reads accepted findings of version 1", path, file.Version)

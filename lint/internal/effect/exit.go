@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
 
@@ -31,10 +32,9 @@ func (w *walker) earlyExit() string {
 			return "the result comes from whichever entry matches first"
 		}
 	}
-	block, _, _ := w.Parent(exits[0].at)
 	for _, a := range w.accesses[1:] { // the first is the loop's own reading of its entry
-		onTheWayOut := len(exits) == 1 && block != w.loopBody() && code.Within(a.node.Pos(), block) &&
-			(a.Op == Set || a.Op == Fold) && a.Uses == 0 && w.fixedPlace(a.target)
+		onTheWayOut := len(exits) == 1 && (a.Op == Set || a.Op == Fold) && a.Uses == 0 &&
+			w.leadsTo(a.node, exits[0].at) && w.fixedPlace(a.target)
 		if a.Op == Query && w.stopsLoop(a.node) {
 			return w.describe(a)
 		}
@@ -53,11 +53,20 @@ func (w *walker) stopsLoop(call ast.Node) bool {
 	return f != nil && (f.Signature.Results().Len() == 0 || role == edge.UnaryExpr_X)
 }
 
-func (w *walker) loopBody() ast.Node {
-	if f := w.FuncAt(w.loop.Node); f != nil {
-		return f.Body
+// leadsTo reports whether n is a statement that runs if and only if the exit does.
+func (w *walker) leadsTo(n ast.Node, exit ast.Stmt) bool {
+	block, _, end := w.Parent(exit)
+	for _, stmt := range slices.Backward(code.Statements(block)[:max(end, 0)]) {
+		switch stmt.(type) {
+		case *ast.AssignStmt, *ast.IncDecStmt, *ast.ExprStmt:
+			if stmt == n {
+				return true
+			}
+		default:
+			return false
+		}
 	}
-	return w.loop.Node.(*ast.RangeStmt).Body
+	return false
 }
 
 func (w *walker) fixedPlace(target ast.Expr) bool {

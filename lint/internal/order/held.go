@@ -97,7 +97,7 @@ func (j judge) lengthTest(cond, of ast.Expr) (op token.Token, limit float64) {
 // uses judges each use of target that may come after source, from the position
 // start on, until one sorts it on every path. It also returns that sort.
 func (j judge) uses(target ast.Expr, source ast.Node, start token.Pos, items effect.Items) (verdict Verdict, sort *ast.CallExpr) {
-	var scope ast.Node = source
+	scope := source
 	for ancestor := range j.Ancestors(source) {
 		if _, isFile := ancestor.(*ast.File); !isFile {
 			scope = ancestor

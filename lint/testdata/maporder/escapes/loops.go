@@ -765,3 +765,15 @@ func halfOfTheCell(m map[geo.Cell]int, rows []int, grid [][]int) {
 		m[geo.Cell{X: c.X + 1, Y: c.Y}] = v
 	}
 }
+
+func flagOfFirstMatch(m map[int]int) (large bool) {
+	for _, v := range m { // want "maporder"
+		if v > 0 {
+			if v > 100 {
+				large = true
+			}
+			break
+		}
+	}
+	return large
+}

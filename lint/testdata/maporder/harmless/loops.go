@@ -15,6 +15,7 @@ import (
 	"sort"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"example.com/fixtures/dep/geo"
@@ -246,6 +247,17 @@ func (w *world) flagAndBreak() bool {
 			found = true
 			break
 		}
+	}
+	return found
+}
+
+func skipThenFlag(m map[int]*int32) (found bool) {
+	for _, state := range m {
+		if atomic.LoadInt32(state) == 0 {
+			continue
+		}
+		found = true
+		break
 	}
 	return found
 }
