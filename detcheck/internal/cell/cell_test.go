@@ -57,11 +57,11 @@ func TestWhatEachHostCanRun(t *testing.T) {
 			t.Fatal(err)
 		}
 		c, err := host.Prepare(t.Context(), Lookup(test.cell, host.Platform, nil)[0])
-		got := c.Platform.String() + " natively"
+		got := c.String() + " natively"
 		if err != nil {
 			got = err.Error()
 		} else if c.Runner != nil {
-			got = c.Platform.String() + " under " + path.Base(c.Runner[0])
+			got = c.String() + " under " + path.Base(c.Runner[0])
 		}
 		if !strings.HasPrefix(got, test.want) {
 			t.Errorf("%s on %s: got %q, want %q", test.cell, test.host, got, test.want)

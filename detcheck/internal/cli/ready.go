@@ -103,9 +103,10 @@ func (p *readyPair) judge(a, b merge.Side) (*result.Result, error) {
 	}
 
 	outcome, lines := fmt.Sprintf("OK ticks=%d", a.Row.Ticks), p.paths
-	if r.Verdict == result.Error {
+	switch r.Verdict {
+	case result.Error:
 		return r, nil
-	} else if r.Verdict == result.Diverged {
+	case result.Diverged:
 		tick := a.Row.Ticks // where a late crash counts
 		lines = [2]string{fmt.Sprintf("stream ends: %d ticks", a.Row.Ticks), fmt.Sprintf("stream ends: %d ticks", b.Row.Ticks)}
 		if d := b.Difference; d != nil {

@@ -4,7 +4,6 @@ package run
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -114,13 +113,16 @@ func Run(ctx context.Context, r Request) (Outcome, error) {
 		cmd.Stdin = stdin
 	}
 	// Files, unlike pipes, lose nothing when a child outlives the program or a runner exits early.
-	stdout, errOut := os.Create(r.Stdout())
-	defer stdout.Close()
-	stderr, errErr := os.Create(r.Stderr())
-	defer stderr.Close()
-	if err := errors.Join(errOut, errErr); err != nil {
+	stdout, err := os.Create(r.Stdout())
+	if err != nil {
 		return Outcome{}, err
 	}
+	defer stdout.Close()
+	stderr, err := os.Create(r.Stderr())
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer stderr.Close()
 	cmd.Stdout, cmd.Stderr = stdout, stderr
 
 	timeout := cmp.Or(r.Scenario.Timeout, DefaultTimeout)
