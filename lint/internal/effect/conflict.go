@@ -52,6 +52,10 @@ func conflicts(w, a Access) bool {
 		return conflicts(a, w)
 	}
 	byPath := w.Place.Root == a.Place.Root && a.touches(a.Place.Steps, w.Place.Steps)
+	// A path through an iteration's own entry gets to another's only by a pointer.
+	if i := w.Place.own(); byPath && i >= 0 && i < len(a.Place.Steps) && a.Place.Steps[i].Key == w.Place.Steps[i].Key {
+		byPath = false
+	}
 	from, to := a.Place.pointee(), w.Place.pointee()
 	if !byPath && (from == nil || to == nil || !a.touches(from, to)) {
 		return false

@@ -777,3 +777,20 @@ func flagOfFirstMatch(m map[int]int) (large bool) {
 	}
 	return large
 }
+
+func (w *world) readsAnotherEntry() {
+	for _, u := range w.units { // want "maporder"
+		u.hp += u.target.hp / 2
+	}
+}
+
+type member struct {
+	guild *world
+	paid  bool
+}
+
+func sharedThroughEntries(members map[int]*member) {
+	for _, m := range members { // want "maporder"
+		m.paid = m.guild.pay(10)
+	}
+}

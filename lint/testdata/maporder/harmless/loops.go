@@ -194,6 +194,19 @@ func (w *world) eachOnItsOwn() {
 	}
 }
 
+type pet struct {
+	owner *unit
+	mood  int32
+}
+
+func followsOwner(pets map[int]*pet) {
+	for id, p := range pets {
+		if p.mood = p.owner.hp; p.owner.hp <= 0 {
+			delete(pets, id)
+		}
+	}
+}
+
 func valueStructs(m map[int]unit) {
 	for id, u := range m {
 		u.hp--
