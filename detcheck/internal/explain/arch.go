@@ -131,7 +131,7 @@ type variant struct {
 	file string
 }
 
-// describeForks points a cause at the declarations that differ, and reports whether there are any.
+// describeForks points a cause at the declarations that differ, and reports whether one is known to run.
 // Functions count only if they run in a build with the given flags.
 func (q *inquiry) describeForks(ctx context.Context, c result.Cause, forks []fork, flags []suspect) (_ result.Cause, found bool, err error) {
 	c.Kind = result.ArchCode
@@ -178,7 +178,7 @@ func (q *inquiry) describeForks(ctx context.Context, c result.Cause, forks []for
 			return at.File == pairs[0][0].file || at.File == pairs[0][1].file
 		}))
 	}
-	return c, len(pairs) > 0, cmp.Or(err, failure)
+	return c, len(pairs) > 0 && eventOf(pairs[0]).level > 0, cmp.Or(err, failure)
 }
 
 // differing pairs the declarations that have one name and two texts.

@@ -43,8 +43,8 @@ func (m match) place() program.Place { return m.frames[len(m.frames)-1] }
 // A flagPin switches a hashFlag off: for the lines of a module, for one of them, or where one is inlined.
 type flagPin struct {
 	flag *hashFlag
-	// deep includes what is compiled in dependencies.
-	deep   bool
+	// depth has the packages in which it applies, also to what is inlined from others.
+	depth  depth
 	module *program.Module
 	line   program.Place
 	caller program.Place
@@ -118,8 +118,12 @@ func (l *lab) matches(ctx context.Context, c cell.Cell, flags []string, p flagPi
 	}
 	listing := map[string]bool{}
 	for _, pkg := range listed {
-		if p.deep || pkg.Module.Own {
-			listing[gcflag(pkg.Module.Path+"/...", p.flag.name+"=vy")] = true
+		pattern := pkg.Module.Path + "/..."
+		if p.depth == imported && !pkg.Module.Own {
+			pattern = pkg.Path
+		}
+		if p.depth.covers(pkg) {
+			listing[gcflag(pattern, p.flag.name+"=vy")] = true
 		}
 	}
 	flags = slices.Concat(flags, slices.Sorted(maps.Keys(listing)))

@@ -61,6 +61,7 @@ func (q *inquiry) suspectedSites(oneProcessorHides bool) []result.Cause {
 		rank     int
 		evidence string
 	}
+	const lastResort = 4
 	var leads []lead
 	for site, e := range q.seen {
 		byChance := site.Kind == hazard.KindMapOrder || site.Kind == hazard.KindRandom || site.Kind == hazard.KindClock
@@ -73,7 +74,9 @@ func (q *inquiry) suspectedSites(oneProcessorHides bool) []result.Cause {
 		case e.level == pin.Loose && !site.Tidied && !q.exact:
 			leads = append(leads, lead{site, 2, "It ran, and could be pinned only in part."})
 		case !q.reproduced && e.level >= pin.Fired && !site.Tidied:
-			leads = append(leads, lead{site, 3, "It ran. The divergence is too rare here for an experiment."})
+			leads = append(leads, lead{site, 3, "It ran. The runs differ too seldom here for an experiment."})
+		case site.Communicates && !q.exact:
+			leads = append(leads, lead{site, lastResort, "It ran, and its pin cannot order all that goroutines do. Nothing else is left."})
 		}
 	}
 	slices.SortFunc(leads, func(a, b lead) int {
@@ -81,7 +84,9 @@ func (q *inquiry) suspectedSites(oneProcessorHides bool) []result.Cause {
 	})
 	var causes []result.Cause
 	for _, l := range leads {
-		causes = append(causes, q.describe(result.Cause{Evidence: l.evidence}, l.site))
+		if l.rank < lastResort || leads[0].rank == lastResort {
+			causes = append(causes, q.describe(result.Cause{Evidence: l.evidence}, l.site))
+		}
 	}
 	return causes
 }

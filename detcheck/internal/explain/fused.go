@@ -18,7 +18,7 @@ func FusedSites(ctx context.Context, in Input) ([]result.Cause, error) {
 	}
 	defer l.close()
 	c := in.Reference.Cell
-	matches, err := l.matches(ctx, c, nil, flagPin{flag: fusing})
+	matches, err := l.matches(ctx, c, nil, flagPin{flag: fusing, depth: ownCode})
 	var lines []program.Place
 	for _, m := range matches {
 		if l.program.Owns(m.place().File) {

@@ -62,7 +62,10 @@ func (q *inquiry) solve(ctx context.Context) (bool, error) {
 			return solved, err
 		}
 	}
-	return false, cmp.Or(q.conjecture(ctx), err)
+	if !q.reproduced && !q.factors.anything && !slices.ContainsFunc(q.Others, q.isReference) {
+		return false, err // the reference differed only from its run on another machine
+	}
+	return false, cmp.Or(err, q.conjecture(ctx))
 }
 
 // widen goes through the stages until the sides agree. Failing that, it returns the
@@ -98,7 +101,7 @@ func (q *inquiry) widen(ctx context.Context) (best *experiment, failure error) {
 			return e, nil
 		case e.reach > e.Base() && (best == nil || e.reach > best.reach):
 			best = e
-		case !q.reproduced && len(sites) > 0:
+		case !q.reproduced && len(sites) > 0 && (!q.factors.build || e.Diverged > 0):
 			return nil, failure
 		}
 	}
@@ -142,7 +145,7 @@ func (q *inquiry) experiment(ctx context.Context, sites []*rewrite.Site, suspect
 func (q *inquiry) control(ctx context.Context, e *experiment) error {
 	e.spaced = q.spaced
 	e.Search = &bisect.Search[suspect]{Target: e.trial, Held: q.held, Noisy: !q.factors.anything, Patience: patience}
-	if q.exact || q.spaced {
+	if q.exact || q.spaced || q.last != nil && !q.reproduced {
 		e.Patience = 2
 	}
 	if err := e.Control(ctx); err != nil {

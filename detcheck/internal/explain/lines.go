@@ -46,7 +46,7 @@ func (v *conviction) compilerCauses(ctx context.Context, whole flagPin) ([]resul
 		return causes, err
 	}
 
-	group := v.cause(fmt.Sprintf("%s on all %s that it affects in %s", whole.flag.off, count(len(candidates), "line"), whole.module.Path))
+	group := v.cause(fmt.Sprintf("%s on these %s of %s", whole.flag.off, count(len(candidates), "line"), whole.module.Path))
 	group.Kind, group.SiteCount = result.Kind(whole.flag.hazard.Kind), len(candidates)
 	group.Why, group.Fix = sentence(whole.flag.subject+" "+whole.flag.hazard.Effect), whole.flag.hazard.Fix
 	if !whole.module.Own {

@@ -14,11 +14,13 @@ type depth int
 const (
 	nothing depth = iota
 	ownCode
+	// imported adds what that imports. Changing a deeper package means compiling all above it.
+	imported
 	allCode
 )
 
 func (d depth) covers(pkg *program.Package) bool {
-	return d == allCode || d == ownCode && pkg.Module.Own
+	return d == allCode || d >= imported && pkg.Direct || d >= ownCode && pkg.Module.Own
 }
 
 // A stage is a circle of suspects.
@@ -35,12 +37,15 @@ type stage struct {
 var stages = []stage{
 	{what: "fused multiply-adds", fusing: ownCode},
 	{what: "hazards", sites: ownCode, fusing: ownCode},
-	{what: "fused multiply-adds in dependencies", sites: ownCode, fusing: allCode},
-	{what: "per-architecture files", sites: ownCode, fusing: allCode, swaps: true},
-	{what: "arithmetic and slices", sites: ownCode, fusing: allCode, common: true},
-	{what: "hazards in dependencies", sites: allCode, fusing: allCode},
+	{what: "fused multiply-adds in imported packages", sites: ownCode, fusing: imported},
+	{what: "per-architecture files", sites: ownCode, fusing: imported, swaps: true},
+	{what: "hazards in imported packages", sites: imported, fusing: imported},
+	{what: "arithmetic and slices", sites: ownCode, fusing: imported, common: true},
+	{what: "all dependencies", sites: allCode, fusing: allCode},
 	{what: "build tags", sites: allCode, fusing: allCode, tags: true},
 	{what: "everything", sites: allCode, fusing: allCode, common: true, swaps: true},
+	// Instrumenting changes what is inlined and what escapes, which can hide a difference.
+	{what: "the build alone", fusing: allCode, common: true, swaps: true},
 }
 
 // sitesAt returns the hazard sites of a stage that could split the two sides.
@@ -77,9 +82,9 @@ func (q *inquiry) buildPinsAt(ctx context.Context, st stage) ([]suspect, error) 
 		}
 	}
 	if plain := q.bench(q.other, nil); q.factors.build {
-		add(plain.parts(ctx, flagPin{flag: fusing, deep: st.fusing == allCode && q.hasDependencies()}))
+		add(plain.parts(ctx, flagPin{flag: fusing, depth: q.shallowest(ctx, st.fusing)}))
 		if st.common && !q.factors.arch {
-			add(plain.parts(ctx, flagPin{flag: stackSlices, deep: st.sites == allCode && q.hasDependencies()}))
+			add(plain.parts(ctx, flagPin{flag: stackSlices, depth: q.shallowest(ctx, st.fusing)}))
 		}
 	}
 	if st.swaps {
@@ -91,6 +96,14 @@ func (q *inquiry) buildPinsAt(ctx context.Context, st stage) ([]suspect, error) 
 	return slices.DeleteFunc(pins, func(p suspect) bool { return slices.Contains(q.held, p) }), err
 }
 
-func (l *lab) hasDependencies() bool {
-	return slices.ContainsFunc(l.program.Modules(), func(m *program.Module) bool { return !m.Own })
+// shallowest returns the least depth that covers what d does, so that equal pins compare equal.
+func (q *inquiry) shallowest(ctx context.Context, d depth) depth {
+	listed, _ := q.packages(ctx, q.other.Cell) // sitesAt has reported any error
+	least := ownCode
+	for _, pkg := range listed {
+		for d.covers(pkg) && !least.covers(pkg) {
+			least++
+		}
+	}
+	return least
 }

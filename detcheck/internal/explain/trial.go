@@ -10,9 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/sametick/sametick/detcheck/internal/build"
 	"github.com/sametick/sametick/detcheck/internal/explain/bisect"
@@ -55,7 +54,9 @@ func (b *bench) trial(ctx context.Context, pinned []suspect) (bisect.Trial, erro
 		return bisect.Trial{}, err
 	}
 	// Pins make a program slower, and can make it hang.
-	b.limit = cmp.Or(b.limit, min(10*time.Second+30*time.Since(start), cmp.Or(b.Scenario.Timeout, run.DefaultTimeout)))
+	if b.limit == 0 && finished(outcomes[0]) && finished(outcomes[1]) {
+		b.limit = min(10*time.Second+30*time.Since(start), cmp.Or(b.Scenario.Timeout, run.DefaultTimeout))
+	}
 	for _, request := range requests {
 		b.readEvents(request)
 	}
@@ -84,16 +85,15 @@ func (b *bench) runBoth(ctx context.Context, requests [2]run.Request, taped bool
 	if isNarrow(requests[1].Cell) {
 		first, second = 1, 0
 	}
-	var group errgroup.Group
-	group.Go(func() (err error) {
-		outcomes[first], err = run.Run(ctx, requests[first])
-		return err
-	})
+	var errFirst error
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		outcomes[first], errFirst = run.Run(ctx, requests[first])
+	}()
 	// Runs of one binary take turns whatever is pinned, so that they compete for the CPUs alike in every trial.
 	if taped || b.spaced || b.Jobs == 1 || requests[0].Binary == requests[1].Binary {
-		if err := group.Wait(); err != nil {
-			return outcomes, err
-		}
+		<-done
 		err := os.Rename(pinFile(requests[first], pin.RecordFile), pinFile(requests[second], pin.ReplayFile))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return outcomes, err
@@ -102,9 +102,45 @@ func (b *bench) runBoth(ctx context.Context, requests [2]run.Request, taped bool
 	if b.spaced {
 		time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
 	}
-	outcomes[second], err = run.Run(ctx, requests[second])
-	return outcomes, cmp.Or(group.Wait(), err)
+	outcomes[second], err = runUntilItDiffers(ctx, requests[second], done, &outcomes[first].Trace)
+	<-done
+	return outcomes, cmp.Or(errFirst, err)
 }
+
+// runUntilItDiffers gives up on a run once it has left another's stream, which is whole when
+// done is closed. Most trials diverge early, and an emulated run is slow.
+func runUntilItDiffers(ctx context.Context, r run.Request, done <-chan struct{}, other *trace.Trace) (run.Outcome, error) {
+	running, stop := context.WithCancel(ctx)
+	var sofar *trace.Trace
+	var watcher sync.WaitGroup
+	watcher.Go(func() {
+		<-done
+		for pause := 100 * time.Millisecond; ; pause += pause / 4 {
+			select {
+			case <-running.Done():
+				return
+			case <-time.After(pause):
+			}
+			t, err := r.Peek()
+			// The last line may be half written.
+			if d, _ := trace.Compare(*other, t); err == nil && d != nil && d.Index+1 < t.Length && t.ByLine == other.ByLine {
+				sofar = &t
+				stop()
+				return
+			}
+		}
+	})
+	outcome, err := run.Run(running, r)
+	stop()
+	watcher.Wait()
+	if sofar != nil && err != nil && ctx.Err() == nil {
+		return run.Outcome{Ending: abandoned, Trace: *sofar}, nil
+	}
+	return outcome, err
+}
+
+// abandoned is the ending of a run that was seen to differ.
+const abandoned run.Ending = "abandoned"
 
 // judge counts equal streams as agreement only if the pins have not cut both runs short.
 func (b *bench) judge(outcomes [2]run.Outcome) (bisect.Trial, error) {
@@ -115,7 +151,7 @@ func (b *bench) judge(outcomes [2]run.Outcome) (bisect.Trial, error) {
 	for _, o := range outcomes {
 		// The reference may come to crash just as the other side does.
 		crashedAsUsual := o.Ending == run.Crashed && usual.Ending == run.Crashed && o.Trace.Length == usual.Trace.Length
-		b.broken = b.broken || !finished(o) && !crashedAsUsual || 2*o.Trace.Length < shortest
+		b.broken = b.broken || o.Ending != abandoned && (!finished(o) && !crashedAsUsual || 2*o.Trace.Length < shortest)
 	}
 	if traces[0].Digest == "" || traces[1].Digest == "" {
 		return trial, nil
@@ -123,7 +159,13 @@ func (b *bench) judge(outcomes [2]run.Outcome) (bisect.Trial, error) {
 	difference, err := trace.Compare(traces[0], traces[1])
 	switch {
 	case difference != nil:
-		trial.Reach = difference.Index
+		// How much of either stream there is beyond this is a matter of timing.
+		trial = bisect.Trial{Reach: difference.Index}
+		for i, line := range []*string{difference.A, difference.B} {
+			if line != nil {
+				trial.Streams[i] = *line
+			}
+		}
 	case !b.broken && finished(outcomes[0]) == finished(outcomes[1]):
 		trial.Reach, b.length = bisect.Whole, traces[0].Length
 	}

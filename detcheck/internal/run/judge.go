@@ -24,7 +24,7 @@ func (r Request) judge(exit error) Outcome {
 	if flood := r.checkOutput(); flood != nil {
 		exit = flood
 	} else {
-		o.Trace, o.Probed, unreadable = r.readTrace()
+		o.Trace, o.Probed, unreadable = r.readTrace(filepath.Join(r.Folder, "stream"))
 	}
 	if r.Scenario.Test {
 		o.SkippedTests = skippedTests(r.Stdout())
@@ -70,8 +70,13 @@ func (r Request) judge(exit error) Outcome {
 	return o
 }
 
-func (r Request) readTrace() (t trace.Trace, probed bool, err error) {
-	path := filepath.Join(r.Folder, "stream")
+// Peek returns the stream of a run that is still going. It holds until the next call.
+func (r Request) Peek() (trace.Trace, error) {
+	t, _, err := r.readTrace(filepath.Join(r.Folder, "peek"))
+	return t, err
+}
+
+func (r Request) readTrace(path string) (t trace.Trace, probed bool, err error) {
 	hashes, err := protocol.OpenStream(r.StateFolder())
 	switch {
 	case err == nil:

@@ -15,7 +15,7 @@ const Whole = math.MaxUint64
 type Trial struct {
 	// Reach counts the lines on which the streams agree before they differ, or is Whole.
 	Reach uint64
-	// Streams identifies what each side gave.
+	// Streams identifies what each side gave, up to and with the line on which they differ.
 	Streams [2]string
 }
 
@@ -53,6 +53,13 @@ type Search[S comparable] struct {
 	first Trial
 	// fooled says that a proof has failed, so that steps take fewer chances.
 	fooled bool
+	// known saves trials between sides that repeat exactly. A proof does not use it.
+	known []outcome[S]
+}
+
+type outcome[S comparable] struct {
+	pinned map[S]bool
+	reach  uint64
 }
 
 // Control finds out whether the sides diverge, how often, and whether they repeat exactly.
@@ -103,7 +110,20 @@ func (s *Search[S]) Reach(ctx context.Context, pinned []S) (uint64, error) {
 	case s.Noisy:
 		return s.reach(ctx, pinned, s.repeats(stepDoubt))
 	}
-	return s.reach(ctx, pinned, 1)
+	for _, known := range s.known {
+		if len(known.pinned) == len(pinned) && !slices.ContainsFunc(pinned, func(p S) bool { return !known.pinned[p] }) {
+			return known.reach, nil
+		}
+	}
+	reach, err := s.reach(ctx, pinned, 1)
+	if err == nil {
+		set := map[S]bool{}
+		for _, p := range pinned {
+			set[p] = true
+		}
+		s.known = append(s.known, outcome[S]{set, reach})
+	}
+	return reach, err
 }
 
 func (s *Search[S]) reach(ctx context.Context, pinned []S, trials int) (uint64, error) {

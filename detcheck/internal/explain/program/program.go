@@ -38,6 +38,8 @@ type Package struct {
 	Module *Module
 	// Files holds the absolute paths of its Go and assembly files, sorted.
 	Files []string
+	// Direct says that the user's own code imports it.
+	Direct bool
 }
 
 // A Program collects the packages of every cell that was listed. It is safe for concurrent use.
@@ -89,6 +91,13 @@ func (p *Program) List(ctx context.Context, command build.Command) (map[string]*
 		}
 		return true
 	}, nil)
+	for pkg := range packages.Postorder(roots) {
+		for _, imported := range pkg.Imports {
+			if entry := listed[imported.PkgPath]; entry != nil && pkg.Module != nil && pkg.Module.Main {
+				entry.Direct = true
+			}
+		}
+	}
 	if p.main == nil {
 		return nil, errors.New("the program is not part of a module of your own")
 	}

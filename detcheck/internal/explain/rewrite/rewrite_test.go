@@ -104,7 +104,7 @@ func TestPinsKeepMeaningAndEndChance(t *testing.T) {
 	loose := runPair(t, instrumented, make([]byte, len(catalog.Sites)))
 	pinned := runPair(t, instrumented, bytes.Repeat([]byte{1}, len(catalog.Sites)))
 	for _, output := range slices.Concat(loose[:], pinned[:]) {
-		if got := stable(output); len(got) != 4 || !slices.Equal(got, want) {
+		if got := stable(output); len(got) != 5 || !slices.Equal(got, want) {
 			t.Errorf("instrumented:\n%q\noriginal:\n%q", got, want)
 		}
 	}

@@ -51,6 +51,10 @@ func (r rewriter) pin(site *Site, found hazard.Site) []edit {
 		}
 	case hazard.MapCallback:
 		return r.function(site, "Order", found)
+	case hazard.MapFilter:
+		if call != nil && len(call.Args) == 2 {
+			return []edit{r.span(call.Lparen+1, call.Rparen, fmt.Sprintf("%s.Filter(%d, ", alias, site.ID), ")")}
+		}
 	case hazard.MapIterator:
 		if call != nil && len(call.Args) == 0 {
 			return r.wrap(site, "Steps", call)
@@ -92,7 +96,9 @@ func (r rewriter) pin(site *Site, found hazard.Site) []edit {
 			return r.result(site, "NaN", call.Args[len(call.Args)-1])
 		}
 	case hazard.IntOverflow, hazard.IntNarrowing:
-		return r.result(site, "Narrow", node)
+		if !r.mayBeAddress(found.Cursor) {
+			return r.result(site, "Narrow", node)
+		}
 
 	case hazard.NativeOrder:
 		return r.wrap(site, "Endian", node)
@@ -159,6 +165,27 @@ func (r rewriter) staysAnAddress(c inspector.Cursor) bool {
 	for outer := range c.Parent().Enclosing((*ast.CallExpr)(nil)) {
 		if fun := r.info.Types[outer.Node().(*ast.CallExpr).Fun]; fun.IsType() && hazard.IsKind(fun.Type, types.UnsafePointer) {
 			return true
+		}
+	}
+	return false
+}
+
+// mayBeAddress reports whether a site computes a uintptr in a file that could make a pointer of it.
+func (r rewriter) mayBeAddress(c inspector.Cursor) bool {
+	var value ast.Expr
+	switch n := c.Node().(type) {
+	case *ast.AssignStmt:
+		value = n.Lhs[0]
+	case *ast.IncDecStmt:
+		value = n.X
+	case ast.Expr:
+		value = n
+	}
+	for file := range c.Enclosing((*ast.File)(nil)) {
+		for _, imported := range file.Node().(*ast.File).Imports {
+			if imported.Path.Value == `"unsafe"` {
+				return hazard.IsKind(r.info.TypeOf(value), types.Uintptr)
+			}
 		}
 	}
 	return false

@@ -4,12 +4,8 @@ package pin
 
 import (
 	"encoding/binary"
-	"fmt"
-	"io"
 	"math"
-	"os"
 	"reflect"
-	"regexp"
 	"slices"
 	"time"
 	"unsafe"
@@ -26,7 +22,7 @@ type (
 
 const quietNaN = 0x7ff8 << 48
 
-// Narrow wraps an int or uint to 32 bits.
+// Narrow wraps an int, uint or uintptr to 32 bits.
 func Narrow[T integer](site int, n T) T {
 	if !pinned(site) {
 		return n
@@ -36,11 +32,15 @@ func Narrow[T integer](site int, n T) T {
 		narrow = T(int32(n))
 	}
 	// Generic code also comes here with int64, which must keep its bits.
-	if narrow == n || reflect.TypeOf(n).Kind() != reflect.Int && reflect.TypeOf(n).Kind() != reflect.Uint {
+	if narrow == n || !isWord(reflect.TypeOf(n).Kind()) {
 		return n
 	}
 	note(site, Fired)
 	return narrow
+}
+
+func isWord(kind reflect.Kind) bool {
+	return kind == reflect.Int || kind == reflect.Uint || kind == reflect.Uintptr
 }
 
 // NaN gives every NaN the same bits.
@@ -115,68 +115,3 @@ func Clip[S ~[]E, E any](site int, s S) S {
 	note(site, Fired)
 	return slices.Clip(s)
 }
-
-// Print blanks the addresses in the output of a function of package fmt.
-func Print[F any](site int, f F) F {
-	if !pinned(site) {
-		return f
-	}
-	out := blanker{site, os.Stdout}
-	switch p := reflect.ValueOf(f).Pointer(); p {
-	case reflect.ValueOf(fmt.Printf).Pointer():
-		return any(func(format string, a ...any) (int, error) { return fmt.Fprintf(out, format, a...) }).(F)
-	case reflect.ValueOf(fmt.Println).Pointer():
-		return any(func(a ...any) (int, error) { return fmt.Fprintln(out, a...) }).(F)
-	case reflect.ValueOf(fmt.Print).Pointer():
-		return any(func(a ...any) (int, error) { return fmt.Fprint(out, a...) }).(F)
-	}
-	return intercept(f, func(in values, call func(values) values) values {
-		if in[0].Type() == reflect.TypeOf((*io.Writer)(nil)).Elem() {
-			in[0] = reflect.ValueOf(blanker{site, in[0].Interface().(io.Writer)})
-		}
-		results := call(in)
-		switch text := results[0].Interface().(type) {
-		case string:
-			results[0] = reflect.ValueOf(string(out.blank([]byte(text))))
-		case []byte:
-			kept := in[0].Len()
-			results[0] = reflect.ValueOf(append(text[:kept], out.blank(text[kept:])...))
-		case error:
-			results[0] = reflect.ValueOf(blankedError{text, string(out.blank([]byte(text.Error())))})
-		}
-		return results
-	})
-}
-
-var (
-	addressPattern = regexp.MustCompile(`0x[0-9a-f]{5,}`)
-	addressNumbers = map[string]int{}
-)
-
-type blanker struct {
-	site int
-	to   io.Writer
-}
-
-// blank numbers addresses as they appear, so that different objects stay different.
-func (b blanker) blank(text []byte) []byte {
-	return addressPattern.ReplaceAllFunc(text, func(address []byte) []byte {
-		note(b.site, Fired)
-		mu.Lock()
-		defer mu.Unlock()
-		if addressNumbers[string(address)] == 0 {
-			addressNumbers[string(address)] = len(addressNumbers) + 1
-		}
-		return fmt.Appendf(nil, "0x%010x", addressNumbers[string(address)])
-	})
-}
-
-func (b blanker) Write(p []byte) (int, error) { return b.to.Write(b.blank(p)) }
-
-type blankedError struct {
-	cause error
-	text  string
-}
-
-func (e blankedError) Error() string { return e.text }
-func (e blankedError) Unwrap() error { return e.cause }

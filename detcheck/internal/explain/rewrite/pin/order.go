@@ -111,6 +111,19 @@ func Order[T any](site int, items T) T {
 	})
 }
 
+// Filter stands between maps.DeleteFunc and its arguments. When pinned it does the work itself.
+func Filter[M ~map[K]V, K comparable, V any](site int, m M, drop func(K, V) bool) (M, func(K, V) bool) {
+	if !pinned(site) {
+		return m, drop
+	}
+	for entries, key, value := Range(site, m); entries.Scan(&key, &value); {
+		if drop(key, value) {
+			delete(m, key)
+		}
+	}
+	return nil, drop
+}
+
 func sorted(site int, items []values) []values {
 	if len(items) > 1 {
 		note(site, Fired)

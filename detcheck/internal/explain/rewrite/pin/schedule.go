@@ -40,12 +40,14 @@ func After(site int, before Goroutines) {
 	note(site, Fired)
 	runtime.Gosched()
 	self, children, all := goroutines()
+	var child string
 	for id := range children {
 		if _, old := before[id]; !old {
 			owners.Store(id, site)
+			child = id
 		}
 	}
-	settle(site, self, all)
+	settle(self, child, all)
 }
 
 // Settle follows a use of a channel, which may have woken a site's goroutines.
@@ -61,25 +63,25 @@ func Settle(site int) {
 	if alive {
 		runtime.Gosched()
 		self, _, all := goroutines()
-		settle(site, self, all)
+		settle(self, "", all)
 	}
 }
 
-// settle waits until a site's goroutines have all ended or blocked. They do not wait for each other.
-func settle(site int, self string, all Goroutines) {
-	if owner, _ := owners.Load(self); owner == site {
-		return
-	}
+// settle waits until the goroutines of the pinned sites have ended or blocked. One of those
+// waits only for its new child and for earlier sites, so that two seldom wait for each other.
+func settle(self, child string, all Goroutines) {
+	own, isOwned := owners.Load(self)
 	deadline := time.Now().Add(patience)
 	// Each look stops the world, so they get rarer.
 	for pause := 10 * time.Microsecond; ; pause += pause / 2 {
 		busy := false
 		owners.Range(func(id, owner any) bool {
 			switch canRun, alive := all[id.(string)]; {
-			case owner != site:
+			case owner == endless, isOwned && owner.(int) >= own.(int) && id != child:
 			case !alive:
 				owners.Delete(id)
 			case canRun && time.Now().After(deadline):
+				note(owner.(int), Loose)
 				owners.Store(id, endless)
 			case canRun:
 				busy = true

@@ -73,6 +73,8 @@ outer:
 	}
 	shared.Range(func(k, _ any) bool { fmt.Print(k); return true })
 
+	maps.DeleteFunc(maps.Clone(m), func(k string, _ int) bool { fmt.Print(k); return true })
+
 	visited := 0
 	for range m {
 		clear(m)
@@ -90,6 +92,7 @@ func outside() {
 	_, set := os.LookupEnv("UNSET_IN_THIS_TEST")
 	fmt.Println(id, roll(1000), rand.N[int64](1000), order, now().UnixNano(), os.Getpid(), maphash.String(maphash.MakeSeed(), "x"))
 	fmt.Printf("%p %d\n", &id, uintptr(unsafe.Pointer(&order)))
+	fmt.Printf("same %#x %v\n", 0xc000123456, struct{ none *int }{})
 	fmt.Println("same", set, runtime.NumCPU() > 0, time.Unix(0, 0).UTC().Year())
 }
 
