@@ -33,6 +33,7 @@ type bench struct {
 	spaced bool
 	// limit bounds a run, once it is known how long one takes.
 	limit time.Duration
+	slow  bool
 
 	// events has what the pinned sites reported, in all trials.
 	events events

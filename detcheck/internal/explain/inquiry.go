@@ -144,7 +144,7 @@ func (q *inquiry) experiment(ctx context.Context, sites []*rewrite.Site, suspect
 
 func (q *inquiry) control(ctx context.Context, e *experiment) error {
 	e.spaced = q.spaced
-	e.Search = &bisect.Search[suspect]{Target: e.trial, Held: q.held, Noisy: !q.factors.anything, Patience: patience}
+	e.Search = &bisect.Search[suspect]{Target: e.trialUpTo, Held: q.held, Noisy: !q.factors.anything, Patience: patience}
 	if q.exact || q.spaced || q.last != nil && !q.reproduced {
 		e.Patience = 2
 	}
@@ -185,16 +185,20 @@ func byKind(suspects []suspect) [][]suspect {
 // convict finds the guilty among an experiment's suspects, and reports whether they are proven.
 func (q *inquiry) convict(ctx context.Context, e *experiment) (bool, error) {
 	suspects := e.active()
-	if reach, err := e.Reach(ctx, suspects); err == nil && reach < e.reach {
-		suspects = e.suspects
-	}
+	e.Slow = e.slow
 	q.progress("bisecting %s", count(len(suspects), "suspect"))
-	verdict, proven, err := e.Convict(ctx, suspects, e.reach, func(found int) bool { return found < maxGuilty })
+	more := func(found int) bool { return found < maxGuilty }
+	verdict, proven, err := e.Convict(ctx, suspects, e.reach, more)
+	if err == nil && !verdict.Enough && len(suspects) < len(e.suspects) && len(verdict.Guilty) == len(suspects) {
+		// A pin may matter without knowing it, as one that puts a time in UTC on both sides.
+		verdict, proven, err = e.Convict(ctx, union(suspects, e.suspects), e.reach, more)
+	}
 	v := &conviction{inquiry: q, experiment: e, guilty: verdict.Guilty, proven: proven}
 	if len(v.guilty) == 0 && len(verdict.Open) <= maxSuspected {
 		v.guilty = verdict.Open
 	}
 	v.partial = !v.proven && !e.Noisy && e.reach != bisect.Whole && len(verdict.Guilty) > 0
+	v.partial = v.partial && (verdict.Enough || err != nil)
 	if !v.proven && !v.partial {
 		v.guilty = v.guilty[:min(maxSuspected, len(v.guilty))]
 		if err == nil && verdict.Enough && len(v.guilty) > 1 {

@@ -23,9 +23,15 @@ import (
 	"github.com/sametick/sametick/internal/hazard"
 )
 
+const slowTrial = 3 * time.Second
+
 // trial runs both sides with these suspects pinned. Pins that stop the program from
 // building or running are no error: the sides then just fail to agree.
 func (b *bench) trial(ctx context.Context, pinned []suspect) (bisect.Trial, error) {
+	return b.trialUpTo(ctx, pinned, bisect.Whole)
+}
+
+func (b *bench) trialUpTo(ctx context.Context, pinned []suspect, horizon uint64) (bisect.Trial, error) {
 	s := setupOf(pinned)
 	binaries, err := b.buildBoth(ctx, s)
 	if _, b.broken = errors.AsType[*build.Error](err); b.broken {
@@ -49,12 +55,13 @@ func (b *bench) trial(ctx context.Context, pinned []suspect) (bisect.Trial, erro
 	}
 
 	start := time.Now()
-	outcomes, err := b.runBoth(ctx, requests, slices.ContainsFunc(s.sites, usesTape))
+	outcomes, err := b.runBoth(ctx, requests, slices.ContainsFunc(s.sites, usesTape), horizon)
 	if err != nil {
 		return bisect.Trial{}, err
 	}
 	// Pins make a program slower, and can make it hang.
 	if b.limit == 0 && finished(outcomes[0]) && finished(outcomes[1]) {
+		b.slow = time.Since(start) > slowTrial
 		b.limit = min(10*time.Second+30*time.Since(start), cmp.Or(b.Scenario.Timeout, run.DefaultTimeout))
 	}
 	for _, request := range requests {
@@ -79,7 +86,7 @@ func (b *bench) writePlan(r *run.Request, sites []*rewrite.Site) error {
 	return errors.Join(os.MkdirAll(pinFile(*r, ""), 0o777), os.WriteFile(pinFile(*r, pin.PlanFile), plan, 0o666))
 }
 
-func (b *bench) runBoth(ctx context.Context, requests [2]run.Request, taped bool) (outcomes [2]run.Outcome, err error) {
+func (b *bench) runBoth(ctx context.Context, requests [2]run.Request, taped bool, horizon uint64) (outcomes [2]run.Outcome, err error) {
 	// A 32-bit side records, since only its values fit both.
 	first, second := 0, 1
 	if isNarrow(requests[1].Cell) {
@@ -102,14 +109,14 @@ func (b *bench) runBoth(ctx context.Context, requests [2]run.Request, taped bool
 	if b.spaced {
 		time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
 	}
-	outcomes[second], err = runUntilItDiffers(ctx, requests[second], done, &outcomes[first].Trace)
+	outcomes[second], err = runUntilDecided(ctx, requests[second], done, &outcomes[first].Trace, horizon)
 	<-done
 	return outcomes, cmp.Or(errFirst, err)
 }
 
-// runUntilItDiffers gives up on a run once it has left another's stream, which is whole when
-// done is closed. Most trials diverge early, and an emulated run is slow.
-func runUntilItDiffers(ctx context.Context, r run.Request, done <-chan struct{}, other *trace.Trace) (run.Outcome, error) {
+// runUntilDecided ends a run once it has passed horizon or left another's stream, which is
+// whole when done is closed. Most trials are decided early, and an emulated run is slow.
+func runUntilDecided(ctx context.Context, r run.Request, done <-chan struct{}, other *trace.Trace, horizon uint64) (run.Outcome, error) {
 	running, stop := context.WithCancel(ctx)
 	var sofar *trace.Trace
 	var watcher sync.WaitGroup
@@ -123,7 +130,8 @@ func runUntilItDiffers(ctx context.Context, r run.Request, done <-chan struct{},
 			}
 			t, err := r.Peek()
 			// The last line may be half written.
-			if d, _ := trace.Compare(*other, t); err == nil && d != nil && d.Index+1 < t.Length && t.ByLine == other.ByLine {
+			d, _ := trace.Compare(*other, t)
+			if err == nil && d != nil && (d.Index+1 < t.Length || d.Index > horizon) && t.ByLine == other.ByLine {
 				sofar = &t
 				stop()
 				return
@@ -139,7 +147,7 @@ func runUntilItDiffers(ctx context.Context, r run.Request, done <-chan struct{},
 	return outcome, err
 }
 
-// abandoned is the ending of a run that was seen to differ.
+// abandoned is the ending of a run that had shown enough.
 const abandoned run.Ending = "abandoned"
 
 // judge counts equal streams as agreement only if the pins have not cut both runs short.

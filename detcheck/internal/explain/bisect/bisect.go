@@ -19,13 +19,14 @@ type Trial struct {
 	Streams [2]string
 }
 
-// A Target makes a trial with the given suspects pinned, and no others.
-type Target[S comparable] func(ctx context.Context, pinned []S) (Trial, error)
+// A Target makes a trial with the given suspects pinned, and no others. It may end the
+// trial once the reach has passed horizon, and then reports how far it got.
+type Target[S comparable] func(ctx context.Context, pinned []S, horizon uint64) (Trial, error)
 
 const (
 	// noisyRuns is how often a run-to-run bug must show, and the least that it must then stay away.
 	noisyRuns = 5
-	// exactRuns is the same for sides that repeat exactly.
+	// exactRuns is how often sides that repeat exactly must agree, after the trial that found the guilty.
 	exactRuns = 3
 	// maxControls bounds the wait for a rare divergence.
 	maxControls = 60
@@ -42,6 +43,8 @@ type Search[S comparable] struct {
 	Held []S
 	// Noisy says that the sides are known not to repeat exactly.
 	Noisy bool
+	// Slow says that a whole trial takes so long that an exact proof repeats it only once.
+	Slow bool
 	// Patience is how many trials Control makes for the divergence to show at all.
 	Patience int
 
@@ -65,7 +68,7 @@ type outcome[S comparable] struct {
 // Control finds out whether the sides diverge, how often, and whether they repeat exactly.
 func (s *Search[S]) Control(ctx context.Context) error {
 	for s.Trials < maxControls && !s.Reproduces() && (s.Diverged > 0 || s.Trials < max(1, s.Patience)) {
-		trial, err := s.Target(ctx, s.Held)
+		trial, err := s.Target(ctx, s.Held, Whole)
 		if err != nil {
 			return err
 		}
@@ -126,9 +129,19 @@ func (s *Search[S]) Reach(ctx context.Context, pinned []S) (uint64, error) {
 	return reach, err
 }
 
+// passes reports whether the sides agree for longer than mark, which takes no whole trial to see.
+func (s *Search[S]) passes(ctx context.Context, pinned []S, mark uint64) (bool, error) {
+	if s.Noisy {
+		reach, err := s.Reach(ctx, pinned)
+		return reach > mark, err
+	}
+	trial, err := s.Target(ctx, slices.Concat(s.Held, pinned), mark)
+	return trial.Reach > mark, err
+}
+
 func (s *Search[S]) reach(ctx context.Context, pinned []S, trials int) (uint64, error) {
 	for range trials {
-		trial, err := s.Target(ctx, slices.Concat(s.Held, pinned))
+		trial, err := s.Target(ctx, slices.Concat(s.Held, pinned), Whole)
 		switch {
 		case err != nil, trial.Reach != Whole && s.Noisy:
 			return 0, err
@@ -146,11 +159,13 @@ func (s *Search[S]) Prove(ctx context.Context, guilty []S) (bool, error) {
 		return false, nil
 	}
 	if !s.Noisy {
-		s.Proof = exactRuns
+		if s.Proof = exactRuns; s.Slow {
+			s.Proof = 1
+		}
 		if reach, err := s.reach(ctx, guilty, s.Proof); reach != Whole {
 			return false, err
 		}
-		trial, err := s.Target(ctx, s.Held)
+		trial, err := s.Target(ctx, s.Held, Whole)
 		return err == nil && trial == s.first, err
 	}
 
@@ -206,7 +221,7 @@ func (s *Search[S]) Minimize(ctx context.Context, fixed, suspects []S, goal uint
 		low, high := 0, len(suspects)-1
 		for low < high {
 			middle := (low + high) / 2
-			switch further := reach(guilty, suspects[:middle+1]) > sofar; {
+			switch further, err := s.passes(ctx, slices.Concat(guilty, suspects[:middle+1], fixed), sofar); {
 			case err != nil:
 				return Verdict[S]{Guilty: guilty, Open: suspects[low : high+1]}, err
 			case further:

@@ -20,7 +20,7 @@ type fake struct {
 	trials int
 }
 
-func (f *fake) target(_ context.Context, pinned []int) (Trial, error) {
+func (f *fake) target(_ context.Context, pinned []int, _ uint64) (Trial, error) {
 	f.trials++
 	trial := Trial{Reach: Whole}
 	for _, bug := range slices.Sorted(maps.Keys(f.bugs)) {
@@ -147,11 +147,11 @@ func TestSidesThatAgreeAreGivenUp(t *testing.T) {
 func TestSearchThatIsCutShortKeepsWhatItHad(t *testing.T) {
 	f := &fake{bugs: map[int]uint64{9: 1, 30: 2}}
 	late := errors.New("late")
-	s := start(t, func(ctx context.Context, pinned []int) (Trial, error) {
+	s := start(t, func(ctx context.Context, pinned []int, _ uint64) (Trial, error) {
 		if f.trials >= 13 {
 			return Trial{}, late
 		}
-		return f.target(ctx, pinned)
+		return f.target(ctx, pinned, Whole)
 	}, false)
 	verdict, err := s.Minimize(t.Context(), nil, upTo(64), Whole, always)
 	if !errors.Is(err, late) || verdict.Enough || !slices.Equal(verdict.Guilty, []int{9}) || !slices.Contains(verdict.Open, 30) {
