@@ -96,13 +96,19 @@ func (s *search) raceCause() (result.Cause, bool) {
 
 // orRace tells a race from a mere order of goroutines, both of which the same pin ends.
 func (v *conviction) orRace(c result.Cause, site *rewrite.Site) result.Cause {
-	racing := slices.ContainsFunc(v.race().starts, func(at program.Place) bool {
+	r := v.race()
+	racing := slices.ContainsFunc(slices.Concat(append(r.accesses, r.starts)...), func(at program.Place) bool {
 		return at.File == site.Position.Filename && site.Position.Line <= at.Line && at.Line <= site.LastLine
 	})
 	if !racing {
-		if v.Race == nil && !v.raceFree {
+		switch {
+		case v.Race == nil && !v.raceFree:
 			c.Proven = false
 			c.Evidence += " The race detector did not run, so this may be a data race."
+		// A report names a go statement, but not the caller of a function such as WaitGroup.Go.
+		case v.Race != nil && (site.Indirect || len(r.starts) == 0):
+			c.Proven = false
+			c.Evidence += " The data race may be among these goroutines."
 		}
 		return c
 	}

@@ -17,7 +17,7 @@ import (
 // goroutine adds a wait after a statement that starts one. A pool's workers only block then,
 // so it also adds one wherever the same file could wake them through a channel.
 func (r rewriter) goroutine(site *Site, c inspector.Cursor) []edit {
-	if _, isCall := c.Node().(*ast.CallExpr); isCall {
+	if _, site.Indirect = c.Node().(*ast.CallExpr); site.Indirect {
 		c = c.Parent()
 	}
 	switch c.Node().(type) {

@@ -32,6 +32,8 @@ type Site struct {
 	Word bool
 	// Tidied marks a site that looks harmless: a sort follows it, or it feeds a log line.
 	Tidied bool
+	// Indirect marks a goroutine that a library function starts.
+	Indirect bool
 	// Communicates says that a goroutine's file passes results on through channels, locks or
 	// atomics, whose order matters even where there is no race.
 	Communicates bool
