@@ -54,8 +54,13 @@ func (v *Investigator) input(s scenario.Scenario) explain.Input {
 }
 
 // side stands for a group by the first of its cells that can run here.
+// The wasm runner comes last, since it compiles each new binary for seconds.
 func (v *Investigator) side(ctx context.Context, f merge.Failure, group []merge.Side) (_ explain.Side, failure error) {
-	for _, s := range group {
+	candidates := slices.Clone(group)
+	if i := slices.IndexFunc(group, func(s merge.Side) bool { return s.Row.Name == "wasip1" }); i >= 0 {
+		candidates = append(slices.Delete(candidates, i, i+1), group[i])
+	}
+	for _, s := range candidates {
 		request, err := v.request(ctx, f, s)
 		if failure = cmp.Or(failure, err); err != nil {
 			continue

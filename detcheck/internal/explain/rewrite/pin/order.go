@@ -36,7 +36,7 @@ func (e *Entries) Next() bool {
 	for len(e.rest) > 0 {
 		e.entry, e.rest = e.rest[0], e.rest[1:]
 		// A NaN key cannot be looked up, and so cannot have been deleted either.
-		if key := e.entry[0]; e.m.IsValid() && key.Equal(key) {
+		if key := e.entry[0]; e.m.IsValid() && key.Equal(key) { //nolint:gocritic // false for NaN
 			e.entry[1] = e.m.MapIndex(key)
 		}
 		if e.entry[1].IsValid() {
