@@ -70,6 +70,11 @@ func Bench(
 	return chores.Bench(ctx, os.Stdout, or(only, ""), or(rounds, 5))
 }
 
+// Score rates the cause search on a folder of programs whose bugs are known; see docs/causes.md.
+func Score(folder string) error {
+	return sh.RunV("go", "run", "./detcheck/internal/explain/score", folder)
+}
+
 // Dist writes release archives and their checksums to dist.
 func Dist(
 	ctx context.Context,
