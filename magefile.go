@@ -48,8 +48,8 @@ func Lint() error {
 	return errors.Join(
 		sh.RunV("go", "tool", "-modfile=tools/lint.mod", "golangci-lint", "run"),
 		sh.RunV("go", "tool", "-modfile=tools/actionlint.mod", "actionlint"),
-		runOwn("detlint", "-floats=ban", "-maps=ban", "./engine/...", "./examples/skirmish/..."),
-		runOwn("detlint", "./examples/..."),
+		runOwn("detlint", "-all", "-floats=ban", "-maps=ban", "./engine/...", "./examples/skirmish/internal/..."),
+		runOwn("detlint", "./..."),
 	)
 }
 
@@ -89,13 +89,14 @@ func CI() error {
 }
 
 // runOwn builds one of cmd/ and runs it, which keeps the exit code that "go run" would turn into 1.
-// It builds as detcheck does, so that the two share the compiled standard library.
+// It builds the way detcheck does, which is quicker and lets the two share the compiled standard library.
 func runOwn(name string, args ...string) error {
 	binary := filepath.Join("build", "bin", name)
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
-	if err := sh.RunWithV(map[string]string{"CGO_ENABLED": "0"}, "go", "build", "-trimpath", "-o", binary, "./cmd/"+name); err != nil {
+	env := map[string]string{"CGO_ENABLED": "0", "GOGC": "1000", "GOMEMLIMIT": "1GiB"}
+	if err := sh.RunWithV(env, "go", "build", "-trimpath", "-ldflags=-w", "-o", binary, "./cmd/"+name); err != nil {
 		return err
 	}
 	return sh.RunV(binary, slices.DeleteFunc(args, func(arg string) bool { return arg == "" })...)
