@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -116,7 +117,7 @@ func (c *checkout) install(ts *testscript.TestScript, negated bool, names []stri
 func (c *checkout) build(name string) error {
 	public, errPublic := filepath.Glob(filepath.Join(c.repo, "*", name, "main.go"))
 	internal, errInternal := filepath.Glob(filepath.Join(c.repo, "*", "internal", name, "main.go"))
-	folders := append(public, internal...)
+	folders := slices.Concat(public, internal)
 	if errPublic != nil || errInternal != nil || len(folders) != 1 {
 		return fmt.Errorf("none of cmd/, examples/ and */internal/ has %s/main.go", name)
 	}
