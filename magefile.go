@@ -23,7 +23,8 @@ func Detcheck(
 	scenario *string, // only these scenarios of detcheck.yaml
 	requireAll *bool, // fail if a cell is skipped
 ) error {
-	return runOwn("detcheck", flag("cells", cells), flag("scenario", scenario), flag("require-all", requireAll))
+	// The warning would cost a further standard library, and Lint already rules out what it finds.
+	return runOwn("detcheck", "--no-warn", flag("cells", cells), flag("scenario", scenario), flag("require-all", requireAll))
 }
 
 // Build writes every variant of the examples to build/variants.

@@ -20,7 +20,7 @@ import (
 
 // verdict is the flags of the commands that end in one.
 type verdict struct {
-	requireAll          bool
+	requireAll, noWarn  bool
 	noExplain, noShrink bool
 	explainTimeout      time.Duration
 	out, color          string
@@ -35,6 +35,7 @@ func (v *verdict) register(cmd *cobra.Command, outUsage string) {
 	flags.DurationVar(&v.explainTimeout, "explain-timeout", 3*time.Minute, "time limit for finding a divergence's cause, and for shrinking its log")
 	flags.BoolVar(&v.noExplain, "no-explain", false, "do not search for the cause of a divergence")
 	flags.BoolVar(&v.noShrink, "no-shrink", false, "do not shrink the log of an engine game that diverges")
+	flags.BoolVar(&v.noWarn, "no-warn", false, "where arm64 cannot run, do not compile for it to warn of fused products")
 	flags.StringVar(&v.out, "out", "", outUsage)
 	flags.StringVar(&v.color, "color", "auto", "`when` to use colour: auto, always or never")
 	v.reports.register(cmd)
@@ -108,7 +109,9 @@ func (v *verdict) investigator(w *workspace, p *plan.Plan) *investigate.Investig
 }
 
 func (v *verdict) warn(ctx context.Context, w *workspace, p *plan.Plan, r *result.Result) {
-	r.Warnings = v.investigator(w, p).Warnings(ctx, r)
+	if !v.noWarn {
+		r.Warnings = v.investigator(w, p).Warnings(ctx, r)
+	}
 	w.progress.Clear()
 	v.printer.Warnings(r)
 }

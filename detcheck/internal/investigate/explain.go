@@ -80,9 +80,6 @@ func (v *Investigator) side(ctx context.Context, f merge.Failure, group []merge.
 // Being no part of the verdict, they are left out if they cannot be found.
 func (v *Investigator) Warnings(ctx context.Context, r *result.Result) []result.Cause {
 	const fusing = "arm64"
-	if v.NoExplain {
-		return nil
-	}
 	ctx, cancel := context.WithTimeout(ctx, v.Timeout)
 	defer cancel()
 	c := cell.Lookup(fusing, v.Pool.Builder.Host.Platform, nil)[0]
