@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sametick/sametick/examples/arena/rules"
+	"github.com/sametick/sametick/examples/arena/internal/rules"
 	"github.com/sametick/sametick/replay/molen"
 )
 

@@ -12,7 +12,7 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/sametick/sametick/examples/arena/rules"
+	"github.com/sametick/sametick/examples/arena/internal/rules"
 	"github.com/sametick/sametick/replay/molen"
 )
 

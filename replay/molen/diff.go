@@ -11,12 +11,17 @@ import (
 	"github.com/sametick/sametick/internal/dump"
 )
 
-// A Difference is the Path of a field and its values A and B. A value is empty
-// where that side lacks the field.
-type Difference = dump.Difference
+// A Difference is a field that differs between two states.
+type Difference struct {
+	Path string
+	A, B string // empty where that side lacks the field
+}
 
-// Differences holds the first Items that differ, and their Total number.
-type Differences = dump.Differences
+// Differences is the start of a list of differences.
+type Differences struct {
+	Items []Difference
+	Total int // the length of the whole list
+}
 
 // Diff compares the hashed state of two keyframes, and keeps the first limit differences.
 func Diff(a, b *Keyframe, limit int) (Differences, error) {
@@ -27,7 +32,12 @@ func diffStates(a, b any, limit int) (Differences, error) {
 	encoder := canon.NewEncoder(canon.Exclusions{})
 	first, errA := appendRecords(nil, encoder, "", a)
 	second, errB := appendRecords(nil, encoder, "", b)
-	return dump.Diff(slices.Values(first), slices.Values(second), limit), cmp.Or(errA, errB)
+	found := dump.Diff(slices.Values(first), slices.Values(second), limit)
+	differences := Differences{Total: found.Total}
+	for _, item := range found.Items {
+		differences.Items = append(differences.Items, Difference(item))
+	}
+	return differences, cmp.Or(errA, errB)
 }
 
 // appendRecords lists a JSON value by JSON path, and any other as dumps do.

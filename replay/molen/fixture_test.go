@@ -158,7 +158,7 @@ func TestImpliedEntityOrderIsJavaScripts(t *testing.T) {
 }
 
 func TestEncodeRefusesToRound(t *testing.T) {
-	f := &Fixture{Engine: "x", Ticks: 1, Scene: "s", Commands: []Command{{Envelope{Source: "a", Seq: 1<<53 + 1}, "t", nil}}}
+	f := &Fixture{Engine: "x", Ticks: 1, Scene: "s", Commands: []Command{{Source: "a", Seq: 1<<53 + 1, Type: "t"}}}
 	_, err := f.Encode()
 	wantError(t, err, "$.commands[0].seq: must be an integer from 0 to 2^53-1")
 }

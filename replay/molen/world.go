@@ -99,7 +99,7 @@ func (w *World) Step() (events uint64, err error) {
 
 // takeDue removes this tick's commands. Those due before the start never run, and stay.
 func (w *World) takeDue() []Command {
-	byDue := func(c Command, tick uint64) int { return cmp.Compare(c.Due, tick) }
+	byDue := func(c Command, tick uint64) int { return cmp.Compare(c.Due(), tick) }
 	from, _ := slices.BinarySearchFunc(w.queue.Pending, w.tick, byDue)
 	to, _ := slices.BinarySearchFunc(w.queue.Pending, w.tick+1, byDue)
 	due := slices.Clone(w.queue.Pending[from:to])

@@ -166,11 +166,12 @@ func TestAdmission(t *testing.T) {
 func TestCommandsRunInOrderAndOnlyWhenDue(t *testing.T) {
 	f := sceneFixture(`"commands":{"go":{}}`)
 	f.InitialKeyframe = &Keyframe{Tick: 5, TickRate: 30}
-	for _, e := range []Envelope{
-		{Source: "\uff5e", Seq: 1, Due: 5}, {Source: "😀", Seq: 9, Due: 5}, {Source: "😀", Seq: 2, Due: 5},
-		{Source: "early", Due: 4}, {Source: "late", Tick: 5, Due: 6},
+	for _, c := range []Command{
+		{Source: "\uff5e", Seq: 1, Tick: 5}, {Source: "😀", Seq: 9, Tick: 5}, {Source: "😀", Seq: 2, Tick: 5},
+		{Source: "early", Tick: 4}, {Source: "late", Tick: 5, TickExecuted: new(uint64(6))},
 	} {
-		f.Commands = append(f.Commands, Command{Envelope: e, Type: "go"})
+		c.Type = "go"
+		f.Commands = append(f.Commands, c)
 	}
 	w, ran := mustBoot(t, f), ""
 	w.Handle("go", func(c Command) error {
