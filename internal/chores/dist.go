@@ -41,7 +41,8 @@ func Dist(ctx context.Context, folder, platforms string) error {
 		if !ok {
 			return fmt.Errorf("platform %q is not of the form linux/amd64", platform)
 		}
-		members, err := release(ctx, goos, goarch)
+		top := fmt.Sprintf("sametick_%s_%s", goos, goarch)
+		members, err := release(ctx, goos, goarch, top)
 		if err != nil {
 			return fmt.Errorf("%s: %w", platform, err)
 		}
@@ -53,7 +54,7 @@ func Dist(ctx context.Context, folder, platforms string) error {
 		if err := write(&archive, members); err != nil {
 			return err
 		}
-		name := fmt.Sprintf("sametick_%s_%s.%s", goos, goarch, extension)
+		name := top + "." + extension
 		if err := os.WriteFile(filepath.Join(folder, name), archive.Bytes(), 0o666); err != nil {
 			return err
 		}
@@ -64,7 +65,8 @@ func Dist(ctx context.Context, folder, platforms string) error {
 }
 
 // release builds the commands for one platform, and returns them with the README and the licence.
-func release(ctx context.Context, goos, goarch string) ([]member, error) {
+// They go in the folder top, so that unpacking them in a project leaves its own README alone.
+func release(ctx context.Context, goos, goarch, top string) ([]member, error) {
 	built, err := os.MkdirTemp("", "sametick-dist-")
 	if err != nil {
 		return nil, err
@@ -79,7 +81,7 @@ func release(ctx context.Context, goos, goarch string) ([]member, error) {
 	var members []member
 	add := func(path string, mode fs.FileMode) error {
 		content, err := os.ReadFile(path)
-		members = append(members, member{filepath.Base(path), mode, content})
+		members = append(members, member{top + "/" + filepath.Base(path), mode, content})
 		return err
 	}
 	commands, err := os.ReadDir(built)
