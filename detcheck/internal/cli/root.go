@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/sametick/sametick/detcheck/internal/console"
 	"github.com/sametick/sametick/detcheck/internal/result"
@@ -25,6 +26,7 @@ func Run(args []string) int {
 	root := checkCommand()
 	root.AddCommand(initCommand(), buildCommand(), doctorCommand(), planCommand(), jobCommand(), mergeCommand())
 	root.SilenceErrors, root.SilenceUsage = true, true
+	root.PersistentPreRunE = refuseEmptyFlags
 	root.CompletionOptions.HiddenDefaultCmd = true
 	if info, ok := debug.ReadBuildInfo(); ok {
 		root.Version = info.Main.Version
@@ -47,6 +49,17 @@ func Run(args []string) int {
 		fmt.Fprintln(os.Stderr, "detcheck:", console.Safe(strings.TrimSpace(line)))
 	}
 	return result.Error.ExitCode()
+}
+
+// refuseEmptyFlags keeps an unset shell variable from turning a check off, as in --baseline "$FILE".
+// An empty --run selects every test, as it does for go test.
+func refuseEmptyFlags(cmd *cobra.Command, _ []string) (err error) {
+	cmd.Flags().Visit(func(f *pflag.Flag) {
+		if f.Value.String() == "" && f.Name != "run" {
+			err = errors.Join(err, fmt.Errorf("--%s is empty", f.Name))
+		}
+	})
+	return err
 }
 
 var errInterrupted = errors.New("interrupted")
