@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"math"
 	"slices"
@@ -39,13 +38,7 @@ func LoadConfig(path string, base Config) (Config, error) {
 // out keeps base's value. Pass [LaigeDefaults] to read it as Laige does, or the
 // game's own config. Unknown keys are ignored, with a warning to base.Logger.
 func ParseConfig(data []byte, base Config) (Config, error) {
-	text, err := textfile.NewReader(bytes.NewReader(data))
-	if err == nil {
-		data, err = io.ReadAll(io.LimitReader(text, maxConfigBytes+1))
-	}
-	if err == nil && len(data) > maxConfigBytes {
-		err = fmt.Errorf("%w (the limit is %d bytes)", textfile.ErrTooLarge, maxConfigBytes)
-	}
+	data, err := textfile.ReadAll(bytes.NewReader(data), maxConfigBytes)
 	if err != nil {
 		return Config{}, malformed("config: %w", err)
 	}

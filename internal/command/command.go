@@ -11,7 +11,6 @@ import (
 type Envelope struct {
 	Source string // the sender
 	Seq    uint64 // the sender's counter
-	Tick   uint64 // the tick that the sender asked for
 	Due    uint64 // the tick at which the command runs
 }
 

@@ -21,7 +21,7 @@ func TestCompareUTF16MatchesCodeUnits(t *testing.T) {
 
 func TestRunOrder(t *testing.T) {
 	ascending := []Envelope{
-		{Due: 1, Source: "z", Seq: 9, Tick: 7},
+		{Due: 1, Source: "z", Seq: 9},
 		{Due: 2, Source: "😀", Seq: 2},
 		{Due: 2, Source: "😀", Seq: 10},
 		{Due: 2, Source: "\uff5e", Seq: 1},

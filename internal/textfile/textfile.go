@@ -42,10 +42,17 @@ func Read(path string, limit int64) ([]byte, error) {
 	}
 	defer file.Close()
 
-	text, err := NewReader(file)
-	if errors.Is(err, ErrUTF16) {
+	data, err := ReadAll(file, limit)
+	if errors.Is(err, ErrUTF16) || errors.Is(err, ErrTooLarge) {
 		return nil, fmt.Errorf("%s: %w", path, err)
-	} else if err != nil {
+	}
+	return data, err
+}
+
+// ReadAll is Read for a file that is already open.
+func ReadAll(r io.Reader, limit int64) ([]byte, error) {
+	text, err := NewReader(r)
+	if err != nil {
 		return nil, err
 	}
 	data, err := io.ReadAll(io.LimitReader(text, limit+1))
@@ -53,7 +60,7 @@ func Read(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	if int64(len(data)) > limit {
-		return nil, fmt.Errorf("%s: %w (the limit is %d bytes)", path, ErrTooLarge, limit)
+		return nil, fmt.Errorf("%w (the limit is %d bytes)", ErrTooLarge, limit)
 	}
 	return data, nil
 }

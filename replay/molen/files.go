@@ -50,17 +50,11 @@ func readText(folder fs.FS, name string) ([]byte, error) {
 
 // cleanText reads a bounded amount of UTF-8, without its byte-order mark.
 func cleanText(r io.Reader) ([]byte, error) {
-	r, err := textfile.NewReader(r)
+	text, err := textfile.ReadAll(r, maxFileBytes)
 	if err != nil {
 		return nil, err
 	}
-	text, err := io.ReadAll(io.LimitReader(r, maxFileBytes+1))
-	switch {
-	case err != nil:
-		return nil, err
-	case len(text) > maxFileBytes:
-		return nil, fmt.Errorf("%w: the limit is %d bytes", textfile.ErrTooLarge, maxFileBytes)
-	case !utf8.Valid(text):
+	if !utf8.Valid(text) {
 		// Decoding would replace the bytes, and so silently change the hashes.
 		line := 1
 		for piece := range bytes.Lines(text) {

@@ -137,7 +137,7 @@ func TestBrokenFiles(t *testing.T) {
 		"exceeded max depth":                           strings.Repeat("[", 1<<20),
 		"UTF-16":                                       "\xff\xfe{\x00",
 		"line 2: the text is not UTF-8":                "{\n\"caf\xe9\":1}",
-		"too large: the limit":                         strings.Repeat(" ", maxFileBytes+1),
+		"too large (the limit":                         strings.Repeat(" ", maxFileBytes+1),
 	} {
 		_, err := ParseFixture([]byte(text))
 		wantError(t, err, want)

@@ -12,6 +12,7 @@ import (
 	"github.com/sametick/sametick/detcheck/internal/console"
 	"github.com/sametick/sametick/detcheck/internal/plan"
 	"github.com/sametick/sametick/detcheck/internal/scaffold"
+	"github.com/sametick/sametick/detcheck/internal/scenario"
 	"github.com/sametick/sametick/internal/atomicfile"
 )
 
@@ -29,7 +30,7 @@ cannot be built, but runs nothing.`,
 			if err != nil {
 				return err
 			}
-			if module, ok := scaffold.FindUp(root, "go.mod"); !ok {
+			if module := scenario.ModuleRoot(root); module == "" {
 				return errors.New("there is no go.mod here; run init in the root folder of a Go module")
 			} else if module != root {
 				return fmt.Errorf("run init in the root folder of the module, %s", module)

@@ -2,17 +2,18 @@ package scaffold
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"errors"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strconv"
 	"text/template"
 
+	gomodule "golang.org/x/mod/module"
 	"golang.org/x/mod/semver"
 
-	gomodule "golang.org/x/mod/module"
+	"github.com/sametick/sametick/detcheck/internal/scenario"
 )
 
 //go:embed *.tmpl
@@ -43,10 +44,7 @@ func (s *Survey) Config() ([]byte, error) { return render("detcheck.yaml.tmpl", 
 // GitHub reads workflows only at the top of a checkout. It calls the given
 // version of the reusable workflow if that is a release, and else the main branch.
 func Workflow(root, version string) (path string, text []byte, err error) {
-	checkout := root
-	if top, ok := FindUp(root, ".git"); ok {
-		checkout = top
-	}
+	checkout := cmp.Or(scenario.FindUp(root, ".git"), root)
 	down, errDown := filepath.Rel(checkout, root)
 	up, errUp := filepath.Rel(root, checkout)
 	if err := errors.Join(errDown, errUp); err != nil {
@@ -62,17 +60,4 @@ func Workflow(root, version string) (path string, text []byte, err error) {
 	data.Uses += version
 	text, err = render("workflow.yml.tmpl", data)
 	return filepath.Join(up, ".github", "workflows", data.Name+".yml"), text, err
-}
-
-// FindUp returns the nearest folder at or above dir that has an entry of the given name.
-func FindUp(dir, name string) (string, bool) {
-	for {
-		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
-			return dir, true
-		}
-		if filepath.Dir(dir) == dir {
-			return "", false
-		}
-		dir = filepath.Dir(dir)
-	}
 }

@@ -65,9 +65,12 @@ func (s Scenario) Locate() (dir, pkg string) {
 }
 
 // ModuleRoot returns the nearest folder at or above dir that has a go.mod, or nothing.
-func ModuleRoot(dir string) string {
+func ModuleRoot(dir string) string { return FindUp(dir, "go.mod") }
+
+// FindUp returns the nearest folder at or above dir that has an entry of the given name, or nothing.
+func FindUp(dir, name string) string {
 	for {
-		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
 			return dir
 		}
 		parent := filepath.Dir(dir)
