@@ -110,6 +110,10 @@ func brokenRules(found []*jsonschema.ValidationError, e *jsonschema.ValidationEr
 			found = brokenRules(found, cause)
 		}
 		return found
+	case *kind.PropertyNames:
+		// The library overwrites this error's location as it visits other members.
+		// So the built-in schemas avoid the keyword, and a scene's is reported at its payload.
+		e.InstanceLocation = nil
 	}
 	return append(found, e)
 }
