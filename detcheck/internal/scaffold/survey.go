@@ -49,7 +49,7 @@ var machines = []Machine{
 }
 
 // NewSurvey builds each scenario for every platform of the default cells and the machines.
-func NewSurvey(ctx context.Context, pool *job.Pool, scenarios []scenario.Scenario) (*Survey, error) {
+func NewSurvey(ctx context.Context, pool *job.Pool, scenarios []scenario.Scenario, progress func(string)) (*Survey, error) {
 	host := pool.Builder.Host.Platform
 	defaults, err := cell.Select([]string{"default"}, host, nil)
 	if err != nil {
@@ -57,7 +57,8 @@ func NewSurvey(ctx context.Context, pool *job.Pool, scenarios []scenario.Scenari
 	}
 	survey := &Survey{Machines: slices.Clone(machines)}
 	var failures []error
-	for _, s := range scenarios {
+	for i, s := range scenarios {
+		progress(fmt.Sprintf("[%d/%d] building %s for each platform; the first takes longest", i, len(scenarios), s.Package))
 		p := Program{Scenario: s}
 		if _, err := pool.Build(ctx, s, cell.Lookup(cell.Plain, host, nil)[0]); err != nil {
 			failure, ok := errors.AsType[*build.Error](err)
