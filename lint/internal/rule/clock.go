@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
+
+	"github.com/sametick/sametick/internal/hazard"
 )
 
 // method returns the call of which e is the receiver, or nil.
@@ -50,4 +52,20 @@ func (c *Checker) loadsUTC(n ast.Node) bool {
 	}
 	zone := c.Types[call.Args[0]].Value
 	return zone != nil && slices.Contains([]string{"", "UTC"}, constant.StringVal(zone))
+}
+
+// parsedZones reports time.Parse with a layout such as time.RFC1123. It looks
+// the zone's abbreviation up in the local zone, and takes any other for UTC.
+func (c *Checker) parsedZones() {
+	for cursor := range c.Root.Preorder((*ast.CallExpr)(nil)) {
+		call, name := c.Call(cursor.Node())
+		if name != "time.Parse" || c.Types[call.Args[0]].Value == nil {
+			continue
+		}
+		if layout := constant.StringVal(c.Types[call.Args[0]].Value); strings.Contains(layout, "MST") && !strings.Contains(layout, "07") {
+			f := finding(hazard.Site{Hazard: hazard.LocalZone, Cursor: cursor, Name: "time.Parse of a zone's abbreviation"})
+			f.Advice = "use time.ParseInLocation, or a layout with a numeric offset"
+			c.report(f)
+		}
+	}
 }

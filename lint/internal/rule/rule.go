@@ -87,6 +87,8 @@ func (c *Checker) Findings() []Finding {
 			c.report(f)
 		}
 	}
+	c.wordOperators()
+	c.parsedZones()
 	c.fusedProducts()
 	c.exposedNaNs()
 	c.floatUses()

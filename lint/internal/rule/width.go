@@ -14,19 +14,33 @@ import (
 	"github.com/sametick/sametick/lint/internal/code"
 )
 
-// large is the size from which a multiplier is meant to spread bits or change units.
-const large = 1 << 16
-
 // losesBits judges a conversion to int or uint.
 func (c *Checker) losesBits(conversion *ast.CallExpr) bool {
 	operand := conversion.Args[0]
-	if c.Bounds(operand).In(code.Limits(c.TypeOf(conversion))) || c.onlyLowBits(conversion) {
+	if c.Bounds(operand).In(code.Limits(c.TypeOf(conversion))) || c.onlyLowBits(conversion) || c.widenedMeanwhile(operand) {
 		return false
 	}
 	if c.scrambled(operand, map[*types.Var]bool{}) || c.picksByBytes(conversion) || c.wrapsDifference(conversion) {
 		return true
 	}
 	return hazard.IsKind(c.TypeOf(operand), types.Int64, types.Uint64) && !c.countsOrIndexes(conversion, 0)
+}
+
+// widenedMeanwhile recognises int64(a) * int64(b) / c, where only the product needed 64 bits.
+func (c *Checker) widenedMeanwhile(e ast.Expr) bool {
+	product, op, _ := code.Arithmetic(c.Resolve(e))
+	if op != token.QUO && op != token.SHR {
+		return false
+	}
+	factors := code.Split(product, token.MUL)
+	if x, inner, count := code.Arithmetic(product); inner == token.SHL && c.Fixed(count) && op == token.QUO {
+		factors = []ast.Expr{x, count}
+	}
+	return len(factors) > 1 && !slices.ContainsFunc(factors, func(factor ast.Expr) bool {
+		source := c.Converted(factor)
+		return !c.Fixed(factor) && (source == nil || !code.Limits(c.TypeOf(source)).In(code.Limits(types.Typ[types.Int]))) ||
+			c.scrambled(factor, map[*types.Var]bool{})
+	})
 }
 
 // picksByBytes recognises int(binary.LittleEndian.Uint64(digest)) % n.
@@ -37,14 +51,22 @@ func (c *Checker) picksByBytes(conversion *ast.CallExpr) bool {
 	return role == edge.BinaryExpr_X && op == token.REM && strings.HasPrefix(name, "encoding/binary.")
 }
 
-// wrapsDifference recognises uint(a-b) % n, whose result for a negative
-// difference depends on the width unless n is a power of two.
+// wrapsDifference recognises uint(a-b) % n, whose result for a negative difference depends on the width.
 func (c *Checker) wrapsDifference(conversion *ast.CallExpr) bool {
-	parent, role, _ := c.Parent(conversion)
-	_, op, modulus := code.Arithmetic(parent)
 	_, inner, _ := code.Arithmetic(c.Resolve(conversion.Args[0]))
-	return hazard.IsBasic(c.TypeOf(conversion), types.IsUnsigned) && inner == token.SUB &&
-		role == edge.BinaryExpr_X && op == token.REM && !c.scalesUp(modulus)
+	return hazard.IsBasic(c.TypeOf(conversion), types.IsUnsigned) && inner == token.SUB && c.usesHighBits(conversion)
+}
+
+// usesHighBits reports whether e is widened, or reduced by a modulus that is no power of two.
+func (c *Checker) usesHighBits(e ast.Expr) bool {
+	parent, role, _ := c.Parent(e)
+	_, op, modulus := code.Arithmetic(parent)
+	return role == edge.BinaryExpr_X && op == token.REM && !c.scalesUp(modulus) || role == edge.CallExpr_Args && c.widens(parent.(*ast.CallExpr))
+}
+
+// widens reports whether a call converts to a type that holds a whole 64-bit int.
+func (c *Checker) widens(call *ast.CallExpr) bool {
+	return c.Converted(call) != nil && hazard.IsKind(c.TypeOf(call), types.Int64, types.Uint64, types.Float32, types.Float64)
 }
 
 // scrambled reports whether e evidently uses all of its bits, as hashes,
@@ -86,32 +108,6 @@ func (c *Checker) scrambled(e ast.Expr, seen map[*types.Var]bool) bool {
 	})
 }
 
-// spreads reports whether x op y moves bits far up, as a step of a hash does.
-func (c *Checker) spreads(x ast.Expr, op token.Token, y ast.Expr) bool {
-	left, _ := c.Number(x)
-	right, _ := c.Number(y)
-	return op == token.MUL && (max(math.Abs(left), math.Abs(right)) >= large || c.feedsItself(x, right) || c.feedsItself(y, left)) ||
-		op == token.SHL && right >= 13
-}
-
-// feedsItself recognises the h*31 of h = h*31 + x. Radixes such as 10 are even.
-func (c *Checker) feedsItself(e ast.Expr, factor float64) bool {
-	return factor > 2 && math.Mod(factor, 2) == 1 && slices.ContainsFunc(c.Stores(c.Holder(e)), func(s code.Store) bool {
-		_, op, _ := code.Arithmetic(s.Value)
-		return s.Target != nil && code.Within(e.Pos(), s.At) && c.Same(s.Target, e) && op != token.QUO && !c.tested(e)
-	})
-}
-
-// tested reports whether e runs only under a condition that mentions it.
-func (c *Checker) tested(e ast.Expr) bool {
-	for ancestor := range c.Ancestors(e) {
-		if test, ok := ancestor.(*ast.IfStmt); ok && c.Contains(test.Cond, e) {
-			return true
-		}
-	}
-	return false
-}
-
 // onlyLowBits reports whether no more than the low 32 bits of a result are used.
 func (c *Checker) onlyLowBits(n ast.Node) bool {
 	parent, role, _ := c.Parent(n)
@@ -128,6 +124,9 @@ func (c *Checker) onlyLowBits(n ast.Node) bool {
 				mask = c.Bounds(x)
 			}
 			return mask.In(code.Interval{Lo: -1, Hi: math.MaxInt32}) || c.onlyLowBits(parent)
+		case token.REM:
+			modulus, _ := c.Number(y)
+			return role == edge.BinaryExpr_X && hazard.IsBasic(c.TypeOf(x), types.IsUnsigned) && c.scalesUp(y) && modulus <= math.MaxUint32
 		case token.SHL, token.SHR:
 			return role == edge.BinaryExpr_Y || op == token.SHL && c.onlyLowBits(parent)
 		case token.ADD, token.SUB, token.MUL, token.XOR, token.OR:
@@ -157,32 +156,4 @@ func (c *Checker) countsOrIndexes(e ast.Expr, depth int) bool {
 		return name == "make" || name == "slices.Grow" || strings.HasSuffix(name, ".Repeat")
 	}
 	return false
-}
-
-// overflows reports whether constants make it evident that int arithmetic needs more than 32 bits.
-func (c *Checker) overflows(n ast.Node) bool {
-	x, op, y := code.Arithmetic(n)
-	left, _ := c.Number(x)
-	right, _ := c.Number(y)
-	limits := code.Limits(c.TypeOf(x))
-	evident := c.spreads(x, op, y) || max(math.Abs(left), math.Abs(right)) > limits.Hi
-	if op == token.SHL {
-		most := c.Bounds(y).Hi
-		parent, _, _ := c.Parent(n)
-		mixed, with, _ := code.Arithmetic(parent)
-		xorshift := with == token.XOR && c.Same(mixed, x)
-		evident = xorshift || right >= 32 || 32 <= most && most <= 64 || right >= 24 && c.Bounds(x).Magnitude() < limits.Hi
-	}
-	return evident && !c.Exact(n).In(limits) && !c.onlyLowBits(n)
-}
-
-// widthShows is false for math.MaxInt and its like as a starting value or a limit.
-func (c *Checker) widthShows(site hazard.Site) bool {
-	if site.Object.Pkg().Path() != "math" {
-		return true
-	}
-	parent, _, _ := c.Parent(site.Node())
-	_, op, _ := code.Arithmetic(parent)
-	t := c.TypeOf(site.Node().(ast.Expr))
-	return op == token.REM || op == token.AND || !hazard.IsWord(t) && !hazard.IsBasic(t, types.IsUntyped)
 }

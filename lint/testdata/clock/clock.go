@@ -53,3 +53,7 @@ func loggedAndUsed() bool {
 	slog.Info("checked", "late", late)
 	return late
 }
+
+func Abbreviated(text string) (time.Time, error) {
+	return time.Parse(time.RFC1123, text) // want `time.Parse of a zone's abbreviation uses the machine's time zone`
+}

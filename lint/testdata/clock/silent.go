@@ -38,3 +38,5 @@ func loggedLater(work func()) {
 	defer func() { log.Println(time.Since(start).Milliseconds()) }()
 	work()
 }
+
+func NumericOffset(text string) (time.Time, error) { return time.Parse(time.RFC1123Z, text) }
