@@ -9,7 +9,7 @@ import (
 )
 
 // loggers are the packages whose functions and methods only write diagnostics.
-var loggers = strings.Fields(`log log/slog testing cosmossdk.io/log github.com/cometbft/cometbft/libs/log
+var loggers = strings.Fields(`log log/slog log/syslog testing cosmossdk.io/log github.com/cometbft/cometbft/libs/log
 	github.com/ethereum/go-ethereum/log github.com/go-logr/logr github.com/golang/glog github.com/hashicorp/go-hclog
 	github.com/rs/zerolog github.com/rs/zerolog/log github.com/sirupsen/logrus go.uber.org/zap k8s.io/klog/v2`)
 

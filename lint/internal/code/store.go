@@ -174,10 +174,14 @@ func (p *Package) Values(v *types.Var) (stores []Store, complete bool) {
 		calls, complete := p.Calls(f)
 		for _, call := range calls {
 			operands := p.Operands(call)
-			if f.Signature.Variadic() || len(operands) != len(f.Inputs()) {
+			i, fixed := slices.Index(f.Inputs(), v), len(f.Inputs())
+			if f.Signature.Variadic() {
+				fixed--
+			}
+			if i >= fixed || len(operands) < fixed {
 				return stores, false
 			}
-			stores = append(stores, Store{call, nil, token.ASSIGN, operands[slices.Index(f.Inputs(), v)]})
+			stores = append(stores, Store{call, nil, token.ASSIGN, operands[i]})
 		}
 		return stores, complete
 	}

@@ -86,6 +86,7 @@ type Step struct {
 	Kind StepKind
 	Name string // of a field, or of the type pointed to
 	Key  Key
+	Owns bool // the field points to an object that no other struct's does
 }
 
 // A StepKind classifies steps.
@@ -137,6 +138,9 @@ type Summary struct {
 
 var anywhere = Place{Root: Root{Kind: Unknown}}
 
+// logRoot marks that code writes a diagnostic. It is only ever read, so it conflicts with nothing.
+var logRoot = Root{Kind: Unknown, Name: "log"}
+
 const maxSteps = 12
 
 func (p Place) with(step Step) Place {
@@ -151,3 +155,5 @@ func indirect(steps []Step) bool {
 }
 
 func (a Access) changes() bool { return a.Op >= Init }
+
+func (a Access) logs() bool { return a.Place.Root == logRoot }

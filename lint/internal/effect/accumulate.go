@@ -117,24 +117,40 @@ func (w *walker) writesBack(list []ast.Stmt) int {
 		start++
 	}
 	for i, stmt := range list[start:] {
-		var target ast.Expr
-		switch stmt := stmt.(type) {
-		case *ast.IncDecStmt:
-			target = stmt.X
-		case *ast.AssignStmt:
-			if target = stmt.Lhs[0]; stmt.Tok == token.ASSIGN && w.Same(target, slot) && w.Same(stmt.Rhs[0], load.Lhs[0]) {
-				v := w.Var(load.Lhs[0])
-				w.locals[v], w.inPlace[v] = w.locate(slot), true
-				w.change(Access{Op: Init, node: stmt}, slot)
-				w.block(list[start : start+i])
-				return start + i + 1
-			}
+		if store, ok := stmt.(*ast.AssignStmt); ok && store.Tok == token.ASSIGN && len(store.Lhs) == 1 &&
+			w.Same(store.Lhs[0], slot) && w.Same(store.Rhs[0], load.Lhs[0]) {
+			v := w.Var(load.Lhs[0])
+			w.locals[v], w.inPlace[v] = w.locate(slot), true
+			w.change(Access{Op: Init, node: stmt}, slot)
+			w.block(list[start : start+i])
+			return start + i + 1
 		}
-		if !w.Same(base(target), load.Lhs[0]) || w.Contains(stmt, slot.X) {
+		if !w.leavesSlot(stmt, slot, load) {
 			break
 		}
 	}
 	return 0
+}
+
+// leavesSlot reports whether stmt runs to its end, and neither uses a slot's
+// container nor replaces the copy or anything that picks the slot.
+func (w *walker) leavesSlot(stmt ast.Stmt, slot *ast.IndexExpr, load *ast.AssignStmt) bool {
+	for n := range ast.Preorder(stmt) {
+		var targets []ast.Expr
+		switch n := n.(type) {
+		case *ast.AssignStmt:
+			targets = n.Lhs
+		case *ast.IncDecStmt:
+			targets = []ast.Expr{n.X}
+		case *ast.IfStmt, *ast.BlockStmt:
+		case ast.Stmt:
+			return false
+		}
+		if slices.ContainsFunc(targets, func(target ast.Expr) bool { return w.Contains(load, target) }) {
+			return false
+		}
+	}
+	return !w.Contains(stmt, slot.X)
 }
 
 // zeroesIfAbsent recognises the if !ok { t = T{} } that changes nothing after t, ok := m[k].

@@ -3,8 +3,10 @@ package effect
 import (
 	"fmt"
 	"go/ast"
+	"go/printer"
 	"go/token"
 	"go/types"
+	"strings"
 
 	"github.com/sametick/sametick/internal/hazard"
 	"github.com/sametick/sametick/lint/internal/code"
@@ -102,13 +104,24 @@ func (w *walker) update(at ast.Node, target ast.Expr, op token.Token, operands .
 	w.change(a, target)
 }
 
-// spell returns text that is equal for two expressions only if they name the same things.
-func (w *walker) spell(e ast.Expr) string {
-	text := types.ExprString(e)
-	for n := range ast.Preorder(e) {
-		if id, ok := n.(*ast.Ident); ok && code.IsLocal(w.Var(id)) {
-			text += fmt.Sprint("@", w.Var(id).Pos())
+// spell returns text that is equal for two pieces of code only if they name the same things.
+func (w *walker) spell(n ast.Node) string {
+	var text strings.Builder
+	e, short := n.(ast.Expr)
+	for part := range ast.Preorder(n) {
+		switch part := part.(type) {
+		case *ast.CompositeLit, *ast.FuncLit:
+			short = false // ExprString leaves out their contents
+		case *ast.Ident:
+			if code.IsLocal(w.Var(part)) {
+				fmt.Fprint(&text, w.Var(part).Pos(), "@")
+			}
 		}
 	}
-	return text
+	if short {
+		text.WriteString(types.ExprString(e))
+	} else if err := printer.Fprint(&text, token.NewFileSet(), n); err != nil {
+		fmt.Fprint(&text, n.Pos())
+	}
+	return text.String()
 }

@@ -21,6 +21,7 @@ func (w *walker) call(call *ast.CallExpr) Value {
 		return w.builtin(call, name)
 	}
 	if w.Logs(call) || name == "os.Exit" {
+		w.record(Access{Op: Read, Place: Place{Root: logRoot}, node: call})
 		return Value{Uses: w.evalAll(call.Args...)}
 	}
 	if w.loop != nil && w.yields(call) {
@@ -36,8 +37,12 @@ func (w *walker) call(call *ast.CallExpr) Value {
 	fn := w.Callee(call)
 	arguments := w.arguments(call)
 	if fn == nil {
+		start := len(w.accesses)
 		for _, f := range w.FuncsIn(call.Fun) {
 			w.invoke(call, f, arguments)
+		}
+		if done := w.accesses[start:]; w.allInSight(call.Fun) && slices.ContainsFunc(done, Access.logs) && !slices.ContainsFunc(done, Access.changes) {
+			return Value{Place: anywhere, Uses: anyInput}
 		}
 		return w.dynamic(call, arguments)
 	}
@@ -60,6 +65,16 @@ func (w *walker) call(call *ast.CallExpr) Value {
 	return merge(results)
 }
 
+// allInSight reports whether e is a parameter to which only this package's own functions are passed.
+func (w *walker) allInSight(e ast.Expr) bool {
+	v := w.Var(e)
+	if v == nil || v.Kind() != types.ParamVar {
+		return false
+	}
+	stores, complete := w.Values(v)
+	return complete && len(w.FuncsIn(e)) == len(stores)
+}
+
 // dynamic handles a call whose target is not known. One that is given something
 // of the entry, for the sake of a result, is taken to be a function of it, as
 // in out[k] = transform(v) and node.ID(). Any other is made for its effects.
@@ -77,7 +92,7 @@ func (w *walker) dynamic(call *ast.CallExpr, arguments []Value) Value {
 
 func (w *walker) hasEffects(fn *types.Func) bool {
 	summary := w.Summary(fn)
-	return summary == nil || slices.ContainsFunc(summary.Accesses, Access.changes)
+	return summary == nil || slices.ContainsFunc(summary.Accesses, Access.changes) || slices.ContainsFunc(summary.Accesses, Access.logs)
 }
 
 // forEffects reports whether a call's result is dropped, or includes an error.
@@ -89,7 +104,7 @@ func (w *walker) forEffects(call *ast.CallExpr) bool {
 	if tuple, ok := results.(*types.Tuple); ok && tuple.Len() > 0 {
 		results = tuple.At(tuple.Len() - 1).Type()
 	}
-	return types.Identical(results, types.Universe.Lookup("error").Type())
+	return isError(results)
 }
 
 // opaque records a call that may do anything.
@@ -122,7 +137,7 @@ func (w *walker) arguments(call *ast.CallExpr) (values []Value) {
 func (w *walker) receiver(sel *ast.SelectorExpr) Value {
 	selection := w.Selections[sel]
 	path := selection.Index()
-	value, t := selectFields(w.locate(sel.X), selection.Recv(), path[:len(path)-1])
+	value, t := w.selectFields(w.locate(sel.X), selection.Recv(), path[:len(path)-1])
 	wantsPointer := hazard.Is[*types.Pointer](selection.Obj().(*types.Func).Signature().Recv().Type())
 	switch isPointer := hazard.Is[*types.Pointer](t); {
 	case wantsPointer && !isPointer:

@@ -4,17 +4,23 @@ import "slices"
 
 // own returns the index of the step at which the loop's key picks memory that
 // belongs to this iteration alone, or -1. An element's own pointer still leads
-// to such memory; a pointer stored in the element may be shared.
+// to such memory; a pointer stored in the element may be shared, unless its field owns it.
 func (p Place) own() int {
 	for i, step := range slices.Backward(p.Steps) {
 		if step.Key.Input != 0 {
 			return i
 		}
-		if step.Kind == Deref && (i == 0 || p.Steps[i-1].Key.Input == 0) {
+		if step.Kind == Deref && (i == 0 || p.Steps[i-1].Key.Input == 0) && !p.owned(i) {
 			break
 		}
 	}
 	return -1
+}
+
+// owned reports whether step i follows a pointer that its field owns. One to a
+// type that is already on the path, as in a tree, may lead to another entry.
+func (p Place) owned(i int) bool {
+	return i > 0 && p.Steps[i-1].Owns && !slices.Contains(p.Steps[:i], p.Steps[i])
 }
 
 // pointee returns the path from the last pointer on, if other paths may lead there too.
@@ -68,4 +74,11 @@ func conflicts(w, a Access) bool {
 	}
 	commutes := w.Op == Fold || w.Op == Append || w.Op == Set && w.Uses|a.Uses == 0
 	return !commutes || w.Op != a.Op || w.Text != a.Text
+}
+
+// seesEmpty reports whether an iteration reads a slot before it fills it, and so can tell if it is the first.
+func seesEmpty(fill Access, earlier []Access) bool {
+	return fill.Op == Init && slices.ContainsFunc(earlier, func(a Access) bool {
+		return a.Op == Read && len(a.Place.Steps) == len(fill.Place.Steps) && conflicts(Access{Op: Write, Place: fill.Place}, a)
+	})
 }

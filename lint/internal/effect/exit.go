@@ -33,16 +33,71 @@ func (w *walker) earlyExit() string {
 		}
 	}
 	for _, a := range w.accesses[1:] { // the first is the loop's own reading of its entry
-		onTheWayOut := len(exits) == 1 && (a.Op == Set || a.Op == Fold) && a.Uses == 0 &&
-			w.leadsTo(a.node, exits[0].at) && w.fixedPlace(a.target)
 		if a.Op == Query && w.stopsLoop(a.node) {
 			return w.describe(a)
 		}
-		if a.changes() && !onTheWayOut && (a.once == nil || a.once != exits[0].once) && !w.discarded(a) {
+		if a.changes() && (a.once == nil || a.once != exits[0].once) && !w.discarded(a) {
 			return "the loop can stop early, having handled only some entries"
 		}
 	}
 	return ""
+}
+
+// actsOnlyOnLeaving recognises a search that changes nothing until it ends, and
+// then does the same whichever entry ended it:
+//
+//	if u.hp == 0 { w.alerts = append(w.alerts, "loss"); break }
+func (w *walker) actsOnlyOnLeaving() bool {
+	if len(w.loop.exits) == 0 || w.loop.yields != nil {
+		return false
+	}
+	var endings []string
+	pending := slices.DeleteFunc(slices.Clone(w.accesses), func(a Access) bool {
+		return !a.changes() && (a.Op != Query || !w.stopsLoop(a.node))
+	})
+	for _, e := range w.loop.exits {
+		ending := e.text
+		for _, stmt := range w.wayOut(e.at) {
+			before := len(pending)
+			pending = slices.DeleteFunc(pending, func(a Access) bool { return code.Within(a.node.Pos(), stmt) })
+			if len(pending) == before {
+				continue
+			}
+			if w.usesIteration(stmt) {
+				return false
+			}
+			ending += ";" + w.spell(stmt)
+		}
+		if e.uses != 0 {
+			return false
+		}
+		endings = append(endings, ending)
+	}
+	return len(pending) == 0 && len(slices.Compact(endings)) == 1
+}
+
+// wayOut returns the statements that run if and only if an exit does.
+func (w *walker) wayOut(exit ast.Stmt) []ast.Stmt {
+	block, _, end := w.Parent(exit)
+	before := code.Statements(block)[:max(end, 0)]
+	for i, stmt := range slices.Backward(before) {
+		switch stmt.(type) {
+		case *ast.AssignStmt, *ast.IncDecStmt, *ast.ExprStmt:
+		default:
+			return before[i+1:]
+		}
+	}
+	return before
+}
+
+// usesIteration reports whether n names a variable of the iteration.
+func (w *walker) usesIteration(n ast.Node) bool {
+	for part := range ast.Preorder(n) {
+		if id, ok := part.(*ast.Ident); ok && w.local(id) != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // stopsLoop recognises the visitor of if !visit(k) { return }: the loop gives
@@ -51,26 +106,6 @@ func (w *walker) stopsLoop(call ast.Node) bool {
 	f := w.Enclosing(w.loop.Node)
 	_, role, _ := w.Parent(call)
 	return f != nil && (f.Signature.Results().Len() == 0 || role == edge.UnaryExpr_X)
-}
-
-// leadsTo reports whether n is a statement that runs if and only if the exit does.
-func (w *walker) leadsTo(n ast.Node, exit ast.Stmt) bool {
-	block, _, end := w.Parent(exit)
-	for _, stmt := range slices.Backward(code.Statements(block)[:max(end, 0)]) {
-		switch stmt.(type) {
-		case *ast.AssignStmt, *ast.IncDecStmt, *ast.ExprStmt:
-			if stmt == n {
-				return true
-			}
-		default:
-			return false
-		}
-	}
-	return false
-}
-
-func (w *walker) fixedPlace(target ast.Expr) bool {
-	return target != nil && w.locate(target).Uses == 0
 }
 
 // discarded reports whether a change is to a variable that ends with the early return.

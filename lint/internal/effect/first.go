@@ -3,6 +3,7 @@ package effect
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 
 	"github.com/sametick/sametick/lint/internal/code"
@@ -41,6 +42,10 @@ func (w *walker) firstTime(test *ast.IfStmt, outcome bool, work []ast.Stmt) bool
 	if fill < 0 || w.local(slot) != nil || slices.ContainsFunc(work, func(stmt ast.Stmt) bool { return !w.dependsOnlyOn(slot, index, stmt, work[0].Pos()) }) {
 		return false
 	}
+	start := slices.IndexFunc(w.accesses, func(a Access) bool { return a.node == slot })
+	if start < 0 {
+		start = len(w.accesses)
+	}
 	w.statement(test.Init)
 	outer := w.settled
 	w.settled = index
@@ -53,6 +58,12 @@ func (w *walker) firstTime(test *ast.IfStmt, outcome bool, work []ast.Stmt) bool
 		}
 	}
 	w.settled = outer
+	// These looks at the slot are accounted for, so they count as made after the filling.
+	accounted := func(a Access) bool {
+		return a.Op == Read && a.node != nil && (a.node == slot || test.Pos() <= a.node.Pos() && a.node.End() <= work[len(work)-1].End())
+	}
+	looks := slices.DeleteFunc(slices.Clone(w.accesses[start:]), func(a Access) bool { return !accounted(a) })
+	w.accesses = append(w.accesses[:start+len(slices.DeleteFunc(w.accesses[start:], accounted))], looks...)
 	return true
 }
 
@@ -63,15 +74,20 @@ func (w *walker) fills(value ast.Expr) bool {
 }
 
 // dependsOnlyOn reports whether the only things of this iteration that n uses
-// are the slot, its index, and variables that are set from start on.
+// are the slot, its index, the receiver that holds it, and variables that are set from start on.
 func (w *walker) dependsOnlyOn(slot, index ast.Expr, n ast.Node, start token.Pos) bool {
+	holder := slot
+	for base(holder) != nil {
+		holder = base(holder)
+	}
 	only := true
 	ast.Inspect(n, func(part ast.Node) bool {
 		e, ok := part.(ast.Expr)
 		if !ok {
 			return only
 		}
-		if _, name := w.Call(e); name == "make" || w.Same(e, slot) || w.Same(e, index) {
+		if _, name := w.Call(e); name == "make" || w.Same(e, slot) || w.Same(e, index) ||
+			w.Same(e, holder) && w.Var(e) != nil && w.Var(e).Kind() == types.RecvVar {
 			return false
 		}
 		if id, ok := e.(*ast.Ident); ok && w.local(id) != nil && w.locals[w.local(id)].Uses != 0 {

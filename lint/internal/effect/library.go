@@ -15,10 +15,17 @@ import (
 // The standard library is described here and never analysed.
 var (
 	// A function of these packages changes nothing, or only its first operand.
-	contained = strings.Fields(`bytes cmp container/heap container/list crypto/md5 crypto/sha1 crypto/sha256
-		crypto/sha512 encoding/base64 encoding/binary encoding/hex errors fmt go/ast go/constant go/token go/types
-		hash hash/crc32 hash/crc64 hash/fnv io maps math math/big math/bits math/cmplx net/netip net/url path
-		path/filepath reflect regexp slices sort strconv strings sync sync/atomic time unicode unicode/utf16 unicode/utf8`)
+	contained = strings.Fields(`bytes cmp container/heap container/list crypto/md5 crypto/sha1 crypto/sha256 crypto/sha3
+		crypto/sha512 encoding/base32 encoding/base64 encoding/binary encoding/hex errors fmt go/ast go/constant go/token
+		go/types hash hash/adler32 hash/crc32 hash/crc64 hash/fnv io maps math math/big math/bits math/cmplx net/netip
+		net/url path path/filepath reflect regexp slices sort strconv strings sync sync/atomic time unicode
+		unicode/utf16 unicode/utf8`)
+
+	// So do these, from other packages.
+	containedNames = strings.Fields(`context.Background context.TODO crypto/tls.Config.Clone encoding/json.Marshal
+		encoding/json.MarshalIndent net.JoinHostPort net.ParseIP net.SplitHostPort
+		math/rand.NewSource math/rand/v2.NewChaCha8 math/rand/v2.NewPCG math/rand/v2.*.Uint64
+		math/rand.Rand.[^R]* math/rand/v2.Rand.*`)
 
 	// These change their first operand. Other functions and methods with a value receiver do not.
 	changers = strings.Fields(`container/heap.* encoding/binary.Write encoding/binary.Read encoding/binary.Encode
@@ -29,7 +36,7 @@ var (
 	// These methods with a pointer or interface receiver change nothing.
 	readers = strings.Fields(`go/ast.* go/constant.* go/token.File.* go/token.FileSet.Position* go/token.FileSet.File
 		go/types.* reflect.Type.* regexp.* time.Location.* *.String *.Len *.Bytes *.Error *.Cmp *.Sign
-		*.Load sync/atomic.Load* *.Int64 *.Uint64 *.BitLen *.Text *.Sum *.Sum32 *.Sum64 *.Replace`)
+		*.Load sync/atomic.Load* *.Int64 *.Uint64 *.BitLen *.Text *.Sum *.Sum32 *.Sum64 *.Replace crypto/tls.Config.Clone`)
 )
 
 func matches(patterns []string, name string) bool {
@@ -40,11 +47,28 @@ func matches(patterns []string, name string) bool {
 	})
 }
 
+// isContained looks at the patterns only for the packages that they name, since most calls come here.
+func isContained(name string) bool {
+	pkg, _, _ := strings.Cut(name, ".")
+	return slices.ContainsFunc(containedNames, func(pattern string) bool { return strings.HasPrefix(pattern, pkg+".") }) &&
+		matches(containedNames, name)
+}
+
+// seedsGenerator recognises rand.New(rand.NewPCG(a, b)), which shares its source with nothing.
+func (a *Analysis) seedsGenerator(e ast.Expr) bool {
+	call, name := a.Call(e)
+	if name != "math/rand.New" && name != "math/rand/v2.New" {
+		return false
+	}
+	_, source := a.Call(call.Args[0])
+	return strings.HasPrefix(source, name)
+}
+
 // library handles a call into the standard library, if it knows the callee.
 func (w *walker) library(call *ast.CallExpr, fn *types.Func, arguments []Value) (Value, bool) {
 	name := hazard.Name(fn)
-	isError := fn.Pkg() == nil
-	if !isError && name != "encoding/json.Marshal" && !slices.Contains(contained, fn.Pkg().Path()) ||
+	onError := fn.Pkg() == nil
+	if !onError && !slices.Contains(contained, fn.Pkg().Path()) && !isContained(name) && !w.seedsGenerator(call) ||
 		strings.HasPrefix(name, "fmt.Print") || strings.Contains(name, "can") && strings.HasPrefix(name, "fmt.") {
 		return Value{}, false
 	}
@@ -59,11 +83,17 @@ func (w *walker) library(call *ast.CallExpr, fn *types.Func, arguments []Value) 
 	if name == "sync.Once.Do" && w.loop == nil {
 		return result, true // lazy set-up, which is the same whoever asks first
 	}
+	if strings.HasPrefix(name, "sync.Pool.") {
+		return result, true // a pool promises no order, and the concurrency rule reports it
+	}
 	subject := 0
 	if strings.HasPrefix(name, "encoding/binary.") && strings.HasPrefix(fn.Name(), "Put") {
 		subject = len(operands) - len(call.Args)
 	}
 	change, changes := w.libraryChange(fn, operands, arguments)
+	if change.Op == Fold && strings.HasPrefix(name, "sync") && !w.forEffects(call) {
+		change.Op = Write // next.Add(1) hands out numbers
+	}
 	for i, argument := range arguments[:min(len(arguments), len(operands))] {
 		access := Access{Op: Survey, Place: argument.Place, node: call, target: operands[i]}
 		switch {
@@ -101,12 +131,15 @@ func (w *walker) libraryChange(fn *types.Func, operands []ast.Expr, arguments []
 		(method == "Add" || method == "Sub") && w.Same(operands[0], operands[1]),
 		strings.HasPrefix(name, "sync") && (strings.HasPrefix(method, "Add") || method == "Done"):
 		return libraryChange{Op: Fold, Text: "+"}, true
+	case strings.HasPrefix(name, "sync/atomic.") && strings.HasPrefix(method, "Store") && w.Fixed(operands[len(operands)-1]):
+		return libraryChange{Op: Set, Text: w.spell(operands[len(operands)-1])}, true
 	case strings.HasPrefix(name, "encoding/binary.") && strings.HasPrefix(method, "Put"):
 		return libraryChange{Op: Write}, true
 	}
 	receiver := fn.Signature().Recv()
 	shared := receiver != nil && (hazard.Is[*types.Pointer](receiver.Type()) || types.IsInterface(receiver.Type()))
-	reads := fn.Pkg() == nil || matches(readers, name) && !strings.HasPrefix(method, "Set") && !strings.HasPrefix(method, "Add") && method != "Insert"
+	draws := strings.HasPrefix(name, "math/rand")
+	reads := fn.Pkg() == nil || matches(readers, name) && !draws && !strings.HasPrefix(method, "Set") && !strings.HasPrefix(method, "Add") && method != "Insert"
 	return libraryChange{Op: Write}, !reads && (shared || matches(changers, name))
 }
 

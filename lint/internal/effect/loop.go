@@ -65,6 +65,7 @@ type Behaviour struct {
 func (a *Analysis) Behaviour(loop Loop) Behaviour {
 	w := a.newWalker(loop.Node)
 	w.loop = &loop
+	w.adoptScratch(loop.Node)
 	source := Place{Root: Root{Kind: Unknown, Name: "items"}}
 	if loop.Over != nil {
 		if place := w.locate(loop.Over).Place; place.Root.Kind != Fresh {
@@ -96,7 +97,10 @@ func (a *Analysis) Behaviour(loop Loop) Behaviour {
 		w.block(loop.Node.(*ast.RangeStmt).Body.List)
 	}
 
-	b := Behaviour{Escape: w.escape(), Collections: w.collections()}
+	var b Behaviour
+	if !w.actsOnlyOnLeaving() {
+		b = Behaviour{Escape: w.escape(), Collections: w.collections()}
+	}
 	for _, access := range w.accesses {
 		place := access.Place
 		if !access.changes() {
@@ -125,14 +129,14 @@ func (w *walker) escape() string {
 			accesses = append(accesses, a)
 		}
 	}
-	for _, change := range accesses {
+	for i, change := range accesses {
 		if !change.changes() {
 			continue
 		}
 		if conflicts(change, change) {
 			return w.describe(change)
 		}
-		if slices.ContainsFunc(accesses, func(a Access) bool { return conflicts(change, a) }) {
+		if slices.ContainsFunc(accesses, func(a Access) bool { return conflicts(change, a) }) || seesEmpty(change, accesses[:i]) {
 			return "one iteration changes " + subject(change) + " and another uses it"
 		}
 	}

@@ -18,16 +18,19 @@ type Analysis struct {
 	summaries       map[*types.Func]*Summary
 	implementations map[types.Type][]types.Type // of each interface
 	concreteTypes   func() []concreteType
-	done            []*types.Func        // in order of completion
-	recursed        map[*types.Func]bool // for each function in progress, whether it has been called again
+	owners          map[*types.Var]bool
+	copied          func() map[*types.TypeName]bool
+	done            []*types.Func          // in order of completion
+	guesses         map[*types.Func]*guess // for each function in progress
 }
 
 // New returns an analysis that asks imported about other packages' functions.
 func New(pkg *code.Package, formulas *formula.Translator, imported func(*types.Func) *Summary) *Analysis {
 	return &Analysis{
 		Package: pkg, Formulas: formulas, imported: imported, summaries: map[*types.Func]*Summary{},
-		implementations: map[types.Type][]types.Type{}, recursed: map[*types.Func]bool{},
+		implementations: map[types.Type][]types.Type{}, guesses: map[*types.Func]*guess{},
 		concreteTypes: sync.OnceValue(func() []concreteType { return concreteTypes(pkg.Pkg) }),
+		owners:        map[*types.Var]bool{}, copied: sync.OnceValue(func() map[*types.TypeName]bool { return copiedTypes(pkg) }),
 	}
 }
 
@@ -46,27 +49,50 @@ func (a *Analysis) Summary(fn *types.Func) *Summary {
 	if summary, known := a.summaries[fn]; known {
 		return summary
 	}
-	if _, inProgress := a.recursed[fn]; inProgress {
-		a.recursed[fn] = true
-		return &Summary{Result: Value{Uses: anyInput}}
+	if guess, inProgress := a.guesses[fn]; inProgress {
+		guess.used = true
+		return &Summary{Accesses: guess.accesses, Result: Value{Uses: anyInput}}
 	}
-	a.recursed[fn] = false
-	first := len(a.done)
-	summary := a.summarize(f)
-	if a.recursed[fn] && (summary == nil || slices.ContainsFunc(summary.Accesses, Access.changes)) {
-		// The recursive calls were taken to change nothing, which was wrong.
-		summary = nil
-		for _, callee := range a.done[first:] {
-			delete(a.summaries, callee)
-		}
-		a.done = a.done[:first]
-	}
-	delete(a.recursed, fn)
+	summary := a.settle(f)
 	a.summaries[fn] = summary
 	if summary != nil {
 		a.done = append(a.done, fn)
 	}
 	return summary
+}
+
+// A guess is what a function is taken to do where it calls itself.
+type guess struct {
+	accesses []Access
+	used     bool
+}
+
+// settle summarizes a function until what its recursive calls were taken to do is all that it does.
+func (a *Analysis) settle(f *code.Func) *Summary {
+	const maxPasses = 3
+	g, first := &guess{}, len(a.done)
+	a.guesses[f.Object] = g
+	defer delete(a.guesses, f.Object)
+	for range maxPasses {
+		summary := a.summarize(f)
+		if !g.used || summary != nil && g.covers(summary) {
+			return summary
+		}
+		for _, callee := range a.done[first:] {
+			delete(a.summaries, callee)
+		}
+		a.done = a.done[:first]
+		if summary == nil {
+			break
+		}
+		g.accesses = summary.Accesses
+	}
+	return nil
+}
+
+func (g *guess) covers(s *Summary) bool {
+	return !slices.ContainsFunc(s.Accesses, Access.changes) ||
+		!slices.ContainsFunc(s.Accesses, func(a Access) bool { return !slices.ContainsFunc(g.accesses, a.equal) })
 }
 
 func (a *Analysis) summarize(f *code.Func) *Summary {
@@ -118,6 +144,6 @@ func (s *Summary) coarsen() bool {
 // MayUse reports whether a function with this summary, which may be nil, can get at a field.
 func (s *Summary) MayUse(field *types.Var) bool {
 	return s == nil || field == nil || slices.ContainsFunc(s.Accesses, func(a Access) bool {
-		return a.Op == Survey || slices.ContainsFunc(a.Place.Steps, func(step Step) bool { return step.Name == field.Name() })
+		return a.Op == Survey && !a.logs() || slices.ContainsFunc(a.Place.Steps, func(step Step) bool { return step.Name == field.Name() })
 	})
 }

@@ -56,11 +56,24 @@ func (w *walker) bind(v *types.Var, value Value) {
 		value.Uses, value.Key, value.Part = anyInput, Key{}, Part{}
 		value.Fields = slices.DeleteFunc(slices.Clone(value.Fields), func(f KnownField) bool { return w.FieldReassigned(v, f.Name) })
 	}
+	if value.Place.Root.Kind == Fresh && value.Uses == 0 && v.Kind() == types.LocalVar && fillable(v.Type()) {
+		value.Uses = anyInput
+	}
 	if value.Place.Root.Kind == Fresh && w.holdsOnlyNew(v) {
 		value.Place.Root.Private = true
 	}
 	w.locals[v] = value
 }
+
+// fillable reports whether a value of type t, such as a buffer or a hash, can change without being assigned to.
+func fillable(t types.Type) bool {
+	if fields, ok := t.Underlying().(*types.Struct); ok {
+		return slices.ContainsFunc(slices.Collect(fields.Fields()), func(field *types.Var) bool { return fillable(field.Type()) })
+	}
+	return hazard.Is[*types.Slice](t) || hazard.Is[*types.Map](t) || hazard.Is[*types.Pointer](t) || types.IsInterface(t) && !isError(t)
+}
+
+func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
 
 // holdsOnlyNew reports whether v is a new container that is filled with new memory.
 func (a *Analysis) holdsOnlyNew(v *types.Var) bool {
@@ -176,7 +189,7 @@ func (a *Analysis) allocates(e ast.Expr) bool {
 		return true
 	}
 	_, name := a.Call(e)
-	return name == "make" || name == "new"
+	return name == "make" || name == "new" || a.seedsGenerator(e)
 }
 
 func (w *walker) selector(e *ast.SelectorExpr) Value {
@@ -188,7 +201,7 @@ func (w *walker) selector(e *ast.SelectorExpr) Value {
 		return Value{Uses: w.eval(e.X).Uses}
 	}
 	whole := w.locate(e.X)
-	value, _ := selectFields(whole, selection.Recv(), selection.Index())
+	value, _ := w.selectFields(whole, selection.Recv(), selection.Index())
 	if fields, ok := selection.Recv().Underlying().(*types.Struct); ok && w.loop != nil && whole.Key == (Key{Input: 1}) && len(selection.Index()) == 1 {
 		value.Part = Part{Fields: 1 << selection.Index()[0], Of: fields.NumFields()}
 	}
@@ -196,7 +209,7 @@ func (w *walker) selector(e *ast.SelectorExpr) Value {
 }
 
 // selectFields follows a path of field indices, embedded ones included.
-func selectFields(value Value, t types.Type, path []int) (Value, types.Type) {
+func (a *Analysis) selectFields(value Value, t types.Type, path []int) (Value, types.Type) {
 	for _, index := range path {
 		known := value.Fields
 		if hazard.Is[*types.Pointer](t) {
@@ -207,7 +220,8 @@ func selectFields(value Value, t types.Type, path []int) (Value, types.Type) {
 			return Value{Place: anywhere, Uses: value.Uses}, t
 		}
 		field := fields.Field(index)
-		value, t = Value{Place: value.Place.with(Step{Kind: Field, Name: field.Name()}), Uses: value.Uses}, field.Type()
+		step := Step{Kind: Field, Name: field.Name(), Owns: a.owns(t, field.Origin())}
+		value, t = Value{Place: value.Place.with(step), Uses: value.Uses}, field.Type()
 		if i := slices.IndexFunc(known, func(f KnownField) bool { return f.Name == field.Name() }); i >= 0 {
 			if value.Key = known[i].Key; known[i].Shares.Root.Kind != Fresh {
 				value.Place = known[i].Shares
