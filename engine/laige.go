@@ -6,8 +6,12 @@ import "math/bits"
 func (w *World) laigeHash(generators bool) uint64 {
 	h := newFNV().words(w.tick, uint64(w.Len()))
 	for i, s := range w.slots[w.untouched:] {
-		if s.generation != 0 {
-			h = h.handle(w.untouched+uint32(i), s.generation)
+		switch slot := w.untouched + uint32(i); {
+		case s.generation == 0:
+		case slot < 1<<16 && s.generation < 1<<8:
+			h = h.shortHandle(uint16(slot), uint8(s.generation))
+		default:
+			h = h.word(uint64(slot)).word(uint64(s.generation))
 		}
 	}
 	for _, a := range w.sortedArchetypes() {
@@ -90,6 +94,10 @@ func newFNV() fnv { return fnvBasis * fnvInverse % (1 << 64) }
 func (h fnv) sum() uint64 { return uint64(h * fnvPrime) }
 
 func (h fnv) bytes(data []byte) fnv {
+	// Unrolled, so that the multiplications set the pace and not the loop.
+	for ; len(data) >= 4; data = data[4:] {
+		h = (((h*fnvPrime^fnv(data[0]))*fnvPrime^fnv(data[1]))*fnvPrime^fnv(data[2]))*fnvPrime ^ fnv(data[3])
+	}
 	for _, b := range data {
 		h = h*fnvPrime ^ fnv(b)
 	}
@@ -114,11 +122,8 @@ func (h fnv) words(values ...uint64) fnv {
 	return h
 }
 
-// handle feeds two words, with no branch on their length in the usual case.
-func (h fnv) handle(slot, generation uint32) fnv {
-	if slot >= 1<<16 || generation >= 1<<8 {
-		return h.word(uint64(slot)).word(uint64(generation))
-	}
+// shortHandle feeds two words, with no branch on their length, and is small enough to be inlined.
+func (h fnv) shortHandle(slot uint16, generation uint8) fnv {
 	h = (h*fnvPrime7^fnv(slot>>8))*fnvPrime ^ fnv(byte(slot))
 	return h*fnvPrime8 ^ fnv(generation)
 }
