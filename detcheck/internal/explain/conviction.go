@@ -9,6 +9,7 @@ import (
 
 	"github.com/sametick/sametick/detcheck/internal/explain/program"
 	"github.com/sametick/sametick/detcheck/internal/explain/rewrite"
+	"github.com/sametick/sametick/detcheck/internal/explain/rewrite/pin"
 	"github.com/sametick/sametick/detcheck/internal/result"
 	"github.com/sametick/sametick/internal/hazard"
 )
@@ -104,10 +105,12 @@ func (v *conviction) siteCauses(ctx context.Context, site *rewrite.Site) ([]resu
 	}
 	c := v.describe(v.cause(how), site)
 	if site.Hazard != hazard.Goroutine {
-		return []result.Cause{c}, nil
+		caller, err := v.guiltyCaller(ctx, site)
+		c.Caller = cmp.Or(caller, c.Caller)
+		return []result.Cause{c}, err
 	}
 	err := v.seekRaces(ctx)
-	return []result.Cause{v.orRace(c, site)}, err
+	return v.orRaces(c, site), err
 }
 
 // describe fills in all that a site says about itself.
@@ -122,7 +125,7 @@ func (q *inquiry) describe(c result.Cause, site *rewrite.Site) result.Cause {
 	switch {
 	case site.Hazard == hazard.UnsafeCast && !q.factors.byteOrder:
 		c.Kind = result.Layout
-	case site.Hazard == hazard.FloatToInt && site.Word && q.factors.wordSize:
+	case site.Hazard == hazard.FloatToInt && site.Word && q.factors.wordSize && q.seen[site].level != pin.Unfit:
 		c.Kind, c.Why, c.Fix = result.IntWidth, sentence(site.Name+" "+hazard.IntOverflow.Effect), "convert to int64, and "+site.Fix
 	case site.Hazard == hazard.Clock && q.factors.zone && q.exact:
 		c.Kind, c.Why, c.Fix = result.Timezone, sentence(site.Name+" "+hazard.LocalTime.Effect), hazard.LocalTime.Fix

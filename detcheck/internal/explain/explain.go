@@ -59,6 +59,8 @@ type search struct {
 	causes []result.Cause
 	// racesSought says that the search has tried the race detector, and raceFree that it found nothing.
 	racesSought, raceFree bool
+	// reports has all that it found.
+	reports []string
 }
 
 // Search returns the causes of a divergence, best first. With an error, such as the
@@ -71,8 +73,8 @@ func Search(ctx context.Context, in Input) ([]result.Cause, error) {
 	defer l.close()
 	s := &search{lab: l}
 	err = s.run(ctx)
-	if race, ok := s.raceCause(); ok && !slices.ContainsFunc(s.causes, func(c result.Cause) bool { return c.Kind == result.DataRace }) {
-		s.causes = slices.Insert(s.causes, 0, race)
+	if s.Race != nil && !slices.ContainsFunc(s.causes, func(c result.Cause) bool { return c.Kind == result.DataRace }) {
+		s.causes = slices.Insert(s.causes, 0, s.raceCause(s.parseRace(s.Race.Outcome.Detail)))
 	}
 	for i := range s.causes {
 		s.causes[i].Scenario = in.Scenario.Name

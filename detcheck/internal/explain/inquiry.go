@@ -186,12 +186,27 @@ func byKind(suspects []suspect) [][]suspect {
 func (q *inquiry) convict(ctx context.Context, e *experiment) (bool, error) {
 	suspects := e.active()
 	e.Slow = e.slow
+	// Bisecting pins that help only by their delay would follow the load of the machine.
+	if e.timed() {
+		if innocent, err := e.merelySlow(ctx, e.suspects, slices.Values([][]suspect{e.suspects})); err != nil {
+			return false, err
+		} else if len(innocent) > 0 {
+			return q.convictWithout(ctx, e, innocent)
+		}
+	}
 	q.progress("bisecting %s", count(len(suspects), "suspect"))
 	more := func(found int) bool { return found < maxGuilty }
 	verdict, proven, err := e.Convict(ctx, suspects, e.reach, more)
 	if err == nil && !verdict.Enough && len(suspects) < len(e.suspects) && len(verdict.Guilty) == len(suspects) {
 		// A pin may matter without knowing it, as one that puts a time in UTC on both sides.
 		verdict, proven, err = e.Convict(ctx, union(suspects, e.suspects), e.reach, more)
+	}
+	if proven && e.Noisy {
+		var innocent []suspect
+		if innocent, err = e.merelySlow(ctx, verdict.Guilty, slices.Chunk(verdict.Guilty, 1)); len(innocent) > 0 {
+			return q.convictWithout(ctx, e, innocent)
+		}
+		proven = err == nil
 	}
 	v := &conviction{inquiry: q, experiment: e, guilty: verdict.Guilty, proven: proven}
 	if len(v.guilty) == 0 && len(verdict.Open) <= maxSuspected {
@@ -201,11 +216,19 @@ func (q *inquiry) convict(ctx context.Context, e *experiment) (bool, error) {
 	v.partial = v.partial && (verdict.Enough || err != nil)
 	if !v.proven && !v.partial {
 		v.guilty = v.guilty[:min(maxSuspected, len(v.guilty))]
-		if err == nil && verdict.Enough && len(v.guilty) > 1 {
-			return false, nil // some are there by luck, and nothing says which
+		if err == nil && verdict.Enough && len(v.guilty) > 1 || e.Noisy && len(verdict.Guilty) > 1 {
+			return false, err // some are there by luck, and nothing says which
 		}
 	}
 	return v.proven, cmp.Or(err, v.report(ctx))
+}
+
+func (q *inquiry) convictWithout(ctx context.Context, e *experiment, innocent []suspect) (bool, error) {
+	e.suspects = slices.DeleteFunc(slices.Clone(e.suspects), func(s suspect) bool { return slices.Contains(innocent, s) })
+	if reach, err := e.Careful(e.trialUpTo).Reach(ctx, e.active()); reach != bisect.Whole {
+		return false, err
+	}
+	return q.convict(ctx, e)
 }
 
 // active returns the suspects whose pins did anything, the likeliest first.

@@ -3,6 +3,7 @@ package explain
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -14,9 +15,9 @@ import (
 	"github.com/sametick/sametick/detcheck/internal/run"
 )
 
-// seekRaces runs the race detector, if there is no report yet and this machine has one.
+// seekRaces runs the race detector once, if this machine has one. The matrix keeps only its first report.
 func (s *search) seekRaces(ctx context.Context) error {
-	if s.Race != nil || s.racesSought {
+	if s.racesSought {
 		return nil
 	}
 	s.racesSought = true
@@ -32,8 +33,9 @@ func (s *search) seekRaces(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	outcome, err := run.Run(ctx, run.Request{Binary: binary, Scenario: s.Scenario, Cell: c, Folder: s.newFolder(), MaxBytes: s.MaxBytes})
-	if outcome.Ending == run.Raced {
+	request := run.Request{Binary: binary, Scenario: s.Scenario, Cell: c, Folder: s.newFolder(), MaxBytes: s.MaxBytes}
+	outcome, err := run.Run(ctx, request)
+	if s.reports = request.RaceReports(); outcome.Ending == run.Raced && s.Race == nil {
 		s.Race = &Side{Cell: c, Outcome: outcome}
 	}
 	s.raceFree = outcome.Ending == run.Finished
@@ -48,12 +50,9 @@ type race struct {
 	starts []program.Place
 }
 
-func (s *search) race() (r race) {
-	if s.Race == nil {
-		return r
-	}
+func (s *search) parseRace(report string) (r race) {
 	var reads [][]program.Place
-	for section := range strings.SplitSeq(strings.TrimPrefix(s.Race.Outcome.Detail, "WARNING: DATA RACE\n"), "\n\n") {
+	for section := range strings.SplitSeq(strings.TrimPrefix(report, "WARNING: DATA RACE\n"), "\n\n") {
 		heading, _, _ := strings.Cut(strings.ToLower(section), "\n")
 		switch stack := s.program.Places(section); {
 		case len(stack) == 0:
@@ -69,54 +68,88 @@ func (s *search) race() (r race) {
 	return r
 }
 
-func (s *search) raceCause() (result.Cause, bool) {
-	if s.Race == nil {
-		return result.Cause{}, false
+// lines returns where the two accesses are.
+func (r race) lines() (lines []program.Place) {
+	for _, stack := range r.accesses {
+		lines = append(lines, stack[0])
 	}
+	return lines
+}
+
+// among reports whether a site starts one of the racing goroutines.
+func (r race) among(site *rewrite.Site) bool {
+	return slices.ContainsFunc(slices.Concat(slices.Concat(r.accesses...), r.starts), func(at program.Place) bool {
+		return at.File == site.Position.Filename && site.Position.Line <= at.Line && at.Line <= site.LastLine
+	})
+}
+
+func (s *search) raceCause(r race) result.Cause {
 	c := result.Cause{
 		Kind: result.DataRace, Cells: s.Race.Labels,
 		Why:      "Two goroutines use this memory at once, so the result depends on their timing.",
 		Evidence: "The race detector saw it happen.",
 		Fix:      "give each goroutine its own data, and combine the results in a fixed order",
 	}
-	r := s.race()
 	if len(r.accesses) == 0 {
-		return c, true
+		return c
 	}
-	first := r.accesses[0]
-	if c.Site = s.program.Site(first[0]); c.Module != "" {
-		c.Caller = s.caller(first)
+	if c.Site = s.program.Site(r.accesses[0][0]); c.Module != "" {
+		c.Caller = s.caller(r.accesses[0])
 	}
-	second := r.accesses[len(r.accesses)-1]
-	for _, at := range union(first[:1], slices.Concat(second[:1], r.starts))[1:] {
+	for _, at := range union(nil, slices.Concat(r.lines(), r.starts))[1:] {
 		c.Related = append(c.Related, s.program.Site(at))
 	}
-	return c, true
+	return c
 }
 
-// orRace tells a race from a mere order of goroutines, both of which the same pin ends.
-func (v *conviction) orRace(c result.Cause, site *rewrite.Site) result.Cause {
-	r := v.race()
-	racing := slices.ContainsFunc(slices.Concat(append(r.accesses, r.starts)...), func(at program.Place) bool {
-		return at.File == site.Position.Filename && site.Position.Line <= at.Line && at.Line <= site.LastLine
-	})
-	if !racing {
-		switch {
-		case v.Race == nil && !v.raceFree:
+// orRaces tells races from a mere order of goroutines, both of which the same pin ends.
+// So a race is proven only if nothing else about those goroutines could be to blame.
+func (v *conviction) orRaces(c result.Cause, site *rewrite.Site) []result.Cause {
+	if v.Race == nil {
+		if !v.raceFree {
 			c.Proven = false
 			c.Evidence += " The race detector did not run, so this may be a data race."
-		// A report names a go statement, but not the caller of a function such as WaitGroup.Go.
-		case v.Race != nil && (site.Indirect || len(r.starts) == 0):
+		}
+		return []result.Cause{c}
+	}
+	var races []race
+	var lines []program.Place
+	// A report names a go statement, but not the caller of a function such as WaitGroup.Go.
+	unplaced := site.Indirect
+	for _, report := range slices.Concat([]string{v.Race.Outcome.Detail}, v.reports) {
+		r := v.parseRace(report)
+		if unplaced = unplaced || len(r.starts) == 0; !r.among(site) {
+			continue
+		}
+		if !slices.ContainsFunc(r.lines(), func(at program.Place) bool { return slices.Contains(lines, at) }) {
+			races = append(races, r)
+		}
+		lines = append(lines, r.lines()...)
+	}
+	if len(races) == 0 {
+		if unplaced {
 			c.Proven = false
 			c.Evidence += " The data race may be among these goroutines."
 		}
-		return c
+		return []result.Cause{c}
 	}
-	race, _ := v.raceCause()
-	race.Cells = union(c.Cells, race.Cells)
-	race.Evidence += " " + strings.Replace(c.Evidence, pinning[site.Kind], "these goroutines run one at a time", 1)
-	if race.Proven = c.Proven && !site.Communicates; c.Proven && site.Communicates {
-		race.Evidence += " They also communicate, so their order may matter even without the race."
+
+	var doubt string
+	switch {
+	case len(races) > 1:
+		doubt = fmt.Sprintf(" They have %d races, and no experiment can tell which of them do harm.", len(races))
+	case site.Communicates || !site.Sealed:
+		doubt = " They may also communicate, and their order then matters even without the race."
+	case len(v.reports) == 0:
+		doubt = " They may have other races, which the detector could not show here."
 	}
-	return race
+	var causes []result.Cause
+	for _, r := range races[:min(maxSuspected, len(races))] {
+		r.starts = []program.Place{placeOf(site).OnLine()}
+		cause := v.raceCause(r)
+		cause.Cells, cause.Proven = union(c.Cells, cause.Cells), c.Proven && doubt == ""
+		cause.Evidence += " " + strings.Replace(c.Evidence, pinning[site.Kind], "these goroutines run one at a time", 1) + doubt
+		causes = append(causes, cause)
+	}
+	return causes
 }

@@ -40,7 +40,7 @@ var stages = []stage{
 	{what: "fused multiply-adds in imported packages", sites: ownCode, fusing: imported},
 	{what: "per-architecture files", sites: ownCode, fusing: imported, swaps: true},
 	{what: "hazards in imported packages", sites: imported, fusing: imported},
-	{what: "arithmetic and slices", sites: ownCode, fusing: imported, common: true},
+	{what: "arithmetic, slices and printing", sites: ownCode, fusing: imported, common: true},
 	{what: "all dependencies", sites: allCode, fusing: allCode},
 	{what: "build tags", sites: allCode, fusing: allCode, tags: true},
 	{what: "everything", sites: allCode, fusing: allCode, common: true, swaps: true},

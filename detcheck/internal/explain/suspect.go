@@ -11,7 +11,10 @@ type suspect interface {
 
 // A setup is how to build and run both sides for one trial.
 type setup struct {
-	sites    []*rewrite.Site
+	sites []*rewrite.Site
+	// modes has those of the sites that are not simply on, and callers the lines of pin.CallerFile.
+	modes    map[*rewrite.Site]byte
+	callers  []string
 	compiled []flagPin
 	swaps    []swapPin
 	flags    []string
@@ -19,7 +22,7 @@ type setup struct {
 }
 
 func setupOf(pinned []suspect) setup {
-	var s setup
+	s := setup{modes: map[*rewrite.Site]byte{}}
 	for _, p := range pinned {
 		p.pin(&s)
 	}

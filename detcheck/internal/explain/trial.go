@@ -49,7 +49,7 @@ func (b *bench) trialUpTo(ctx context.Context, pinned []suspect, horizon uint64)
 			Folder: filepath.Join(folder, strconv.Itoa(i)), Env: s.env,
 		}
 		requests[i].Scenario.Timeout = cmp.Or(b.limit, b.Scenario.Timeout)
-		if err := b.writePlan(&requests[i], s.sites); err != nil {
+		if err := b.writePlan(&requests[i], s); err != nil {
 			return bisect.Trial{}, err
 		}
 	}
@@ -74,16 +74,20 @@ func usesTape(site *rewrite.Site) bool { return site.Hazard != nil && site.Pin !
 
 func pinFile(r run.Request, name string) string { return filepath.Join(r.Folder, "pin", name) }
 
-func (b *bench) writePlan(r *run.Request, sites []*rewrite.Site) error {
+func (b *bench) writePlan(r *run.Request, s setup) error {
 	if len(b.files) == 0 {
 		return nil
 	}
 	plan := make([]byte, len(b.catalog.Sites))
-	for _, site := range sites {
-		plan[site.ID] = 1
+	for _, site := range s.sites {
+		plan[site.ID] = cmp.Or(s.modes[site], pin.On)
 	}
 	r.Env = append(slices.Clip(r.Env), pin.Variable+"="+pinFile(*r, ""))
-	return errors.Join(os.MkdirAll(pinFile(*r, ""), 0o777), os.WriteFile(pinFile(*r, pin.PlanFile), plan, 0o666))
+	return errors.Join(
+		os.MkdirAll(pinFile(*r, ""), 0o777),
+		os.WriteFile(pinFile(*r, pin.PlanFile), plan, 0o666),
+		os.WriteFile(pinFile(*r, pin.CallerFile), []byte(strings.Join(s.callers, "\n")), 0o666),
+	)
 }
 
 func (b *bench) runBoth(ctx context.Context, requests [2]run.Request, taped bool, horizon uint64) (outcomes [2]run.Outcome, err error) {
@@ -188,6 +192,8 @@ type event struct {
 	level, order int
 	// stack is from when it first fired, or else ran, innermost first.
 	stack []program.Place
+	// calls has the stacks that led to it while it was pinned by caller.
+	calls [][]program.Place
 }
 
 type events map[*rewrite.Site]event
@@ -203,6 +209,9 @@ func (b *bench) readEvents(r run.Request) {
 		level, _ := strconv.Atoi(fields[0])
 		id, _ := strconv.Atoi(fields[1])
 		site, known := b.catalog.Sites[id], b.events[b.catalog.Sites[id]]
+		if level == pin.Called {
+			known.calls = append(known.calls, b.program.Places(fields[2]))
+		}
 		if turn++; known.level < min(level, pin.Fired) {
 			known.order, known.stack = turn, b.program.Places(fields[2])
 		}

@@ -92,7 +92,7 @@ type Cause struct {
 	// Related lists further guilty sites, earliest first. SiteCount, if set, counts all of them and Site.
 	Related   []Site `json:"related,omitempty"`
 	SiteCount int    `json:"site_count,omitempty"`
-	// Caller is the user's line that reaches a Site in a dependency.
+	// Caller is the user's line that leads to a Site in a dependency, or to a helper with several callers.
 	Caller *Site `json:"caller,omitempty"`
 
 	// Why is a sentence on what goes wrong, Evidence one on what the experiment showed.

@@ -32,9 +32,9 @@ func (r Request) judge(exit error) Outcome {
 	_, stopped := errors.AsType[limitError](exit)
 	status, exited := errors.AsType[*exec.ExitError](exit)
 
-	switch report := r.raceReport(); {
-	case report != "":
-		o.Ending, o.Reason, o.Detail = Raced, "data race", report
+	switch reports := r.RaceReports(); {
+	case len(reports) > 0:
+		o.Ending, o.Reason, o.Detail = Raced, "data race", reports[0]
 		return o
 	case stopped:
 		o.Ending, o.Reason = Stopped, exit.Error()
@@ -120,17 +120,18 @@ func skippedTests(stdout string) (names []string) {
 
 const raceLog = "race"
 
-// raceReport returns the first report that the race detector logged.
-func (r Request) raceReport() string {
+// RaceReports returns what the race detector logged: of very many reports, the first and the last.
+func (r Request) RaceReports() (reports []string) {
+	const heading = "WARNING: DATA RACE"
 	entries, _ := os.ReadDir(r.Folder)
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), raceLog+".") {
 			continue
 		}
-		if _, report, found := strings.Cut(Excerpt(filepath.Join(r.Folder, entry.Name())), "WARNING: DATA RACE"); found {
+		for _, report := range strings.Split(Excerpt(filepath.Join(r.Folder, entry.Name())), heading)[1:] {
 			report, _, _ = strings.Cut(report, "\n==================")
-			return "WARNING: DATA RACE" + report
+			reports = append(reports, heading+report)
 		}
 	}
-	return ""
+	return reports
 }

@@ -83,6 +83,14 @@ func (s *Search[S]) Control(ctx context.Context) error {
 	return nil
 }
 
+// Careful returns a search with the same control, whose every step takes as few chances as a
+// proof. Its target must behave as the old one.
+func (s *Search[S]) Careful(target Target[S]) *Search[S] {
+	careful := *s
+	careful.Target, careful.fooled, careful.known = target, true, nil
+	return &careful
+}
+
 // Reproduces reports whether the control diverged often enough to search.
 func (s *Search[S]) Reproduces() bool {
 	return s.Diverged >= noisyRuns || !s.Noisy && s.Diverged >= 2

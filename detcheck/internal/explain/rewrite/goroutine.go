@@ -17,14 +17,16 @@ import (
 // goroutine adds a wait after a statement that starts one. A pool's workers only block then,
 // so it also adds one wherever the same file could wake them through a channel.
 func (r rewriter) goroutine(site *Site, c inspector.Cursor) []edit {
-	if _, site.Indirect = c.Node().(*ast.CallExpr); site.Indirect {
-		c = c.Parent()
+	started := c.Node()
+	if call, ok := started.(*ast.CallExpr); ok {
+		c, site.Indirect, started = c.Parent(), true, call.Args[len(call.Args)-1]
 	}
 	switch c.Node().(type) {
 	case *ast.GoStmt, *ast.ExprStmt:
 	default:
 		return nil
 	}
+	site.Sealed = r.catalog.sealed(r.bodyOf(started), map[string]bool{})
 	edits := []edit{r.span(c.Node().Pos(), c.Node().End(),
 		fmt.Sprintf("{ _before := %s.Before(%d); ", alias, site.ID), fmt.Sprintf("; %s.After(%d, _before) }", alias, site.ID))}
 

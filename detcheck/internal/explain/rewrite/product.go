@@ -22,7 +22,7 @@ type product struct {
 }
 
 // addProduct files a product under its own line and, if it is stored, under the lines that use the variable.
-func (r rewriter) addProduct(c inspector.Cursor, pkg *types.Package) {
+func (r rewriter) addProduct(c inspector.Cursor) {
 	e, ok := c.Node().(*ast.BinaryExpr)
 	if !ok {
 		return
@@ -45,7 +45,7 @@ func (r rewriter) addProduct(c inspector.Cursor, pkg *types.Package) {
 		}
 	}
 	typeName := types.TypeString(r.info.TypeOf(e), func(other *types.Package) string {
-		if other == pkg {
+		if other == r.pkg {
 			return ""
 		}
 		return other.Name()

@@ -210,3 +210,99 @@ func main() {
 		t.Errorf("harmless lines: got %v, want %v", tidied, want)
 	}
 }
+
+func TestNamedTypesAndHiddenAddresses(t *testing.T) {
+	t.Parallel()
+	main, catalog := load(t, "1.26", []byte(`package main
+
+import ("fmt"; "math/bits"; kinds "reflect")
+
+type mask uint
+
+func bit[T ~uint](n int) T { return 1 << n }
+
+func main() {
+	n := 40
+	var own mask = 1 << n
+	var foreign kinds.Kind = 1 << n
+	var boxed any = struct{ p *int }{&n}
+	fmt.Println(own, uint(foreign), bit[mask](n), boxed, bits.TrailingZeros(uint(n)))
+}
+`))
+	binary, complaints := compile(t, main, Files(catalog.Sites, "forms/pin"))
+	if complaints != "" {
+		t.Fatal(complaints)
+	}
+	if got := runPair(t, binary, bytes.Repeat([]byte{pin.On}, len(catalog.Sites)))[1]; got != "0 0 0 {0x0000000001} 3\n" {
+		t.Errorf("got %q, want 32-bit shifts and a numbered address", got)
+	}
+	if !slices.ContainsFunc(catalog.Sites, func(s *Site) bool { return s.Name == "bits.TrailingZeros" }) {
+		t.Error("bits.TrailingZeros, which gives the width of uint for 0, is no site")
+	}
+}
+
+func TestSealedGoroutines(t *testing.T) {
+	t.Parallel()
+	main, catalog := load(t, "1.26", []byte(`package main
+
+import ("fmt"; "math"; "math/rand"; "sync")
+
+var (mu sync.Mutex; shared sync.Map; total float64; hook func(); named fmt.Stringer)
+
+func add(n float64) { if n > 0 { total += math.Sqrt(n); add(n - 1) } }
+func post() { locked() }
+func locked() { mu.Lock() }
+
+func main() {
+	var group sync.WaitGroup
+	go func() { defer group.Done(); add(3) }() // sealed
+	group.Go(func() { _ = fmt.Sprint(new(rand.Rand).Int()) }) // sealed
+	go post()
+	group.Go(hook)
+	go shared.Store(1, 2)
+	go fmt.Println()
+	go named.String()
+	go func() { rand.Int() }()
+}
+`))
+	goroutines, lines := 0, strings.Split(string(must(os.ReadFile(main))), "\n")
+	for _, site := range catalog.Sites {
+		if line := lines[site.Position.Line-1]; site.Hazard == hazard.Goroutine {
+			if goroutines++; site.Sealed != strings.HasSuffix(line, "// sealed") {
+				t.Errorf("Sealed is %v for %s", site.Sealed, line)
+			}
+		}
+	}
+	if goroutines != 8 {
+		t.Errorf("found %d goroutines, want 8", goroutines)
+	}
+}
+
+func TestDrawsDoNotHideADifferentSeed(t *testing.T) {
+	t.Parallel()
+	main, catalog := load(t, "1.26", []byte(`package main
+
+import ("math/rand/v2"; "os")
+
+func main() {
+	r := rand.New(rand.NewPCG(uint64(os.Getpid()), 0))
+	println(r.Int(), r.Uint(), r.NormFloat64())
+}
+`))
+	binary, complaints := compile(t, main, Files(catalog.Sites, "forms/pin"))
+	if complaints != "" {
+		t.Fatal(complaints)
+	}
+	plan := make([]byte, len(catalog.Sites))
+	for _, site := range catalog.Sites {
+		if site.Kind != hazard.KindEnvironment {
+			plan[site.ID] = pin.On
+		}
+	}
+	outputs := runPair(t, binary, plan)
+	for i, draw := range strings.Fields(outputs[0]) {
+		if draw == strings.Fields(outputs[1])[i] {
+			t.Errorf("draw %d was replayed for another seed: %q", i, outputs)
+		}
+	}
+}

@@ -20,6 +20,7 @@ const alias = "_pin"
 type rewriter struct {
 	catalog *Catalog
 	fset    *token.FileSet
+	pkg     *types.Package
 	info    *types.Info
 }
 
@@ -264,10 +265,27 @@ func (r rewriter) isGeneric(fun ast.Expr) bool {
 	return false
 }
 
-// typeArgument spells out a basic type, which an untyped operand would lose as an argument.
+// typeArgument spells out a type, which an untyped operand, as in 1<<n, would lose as an
+// argument. It returns "" if the type has no name in that place.
 func (r rewriter) typeArgument(e ast.Expr) string {
-	if basic, ok := types.Unalias(types.Default(r.info.TypeOf(e))).(*types.Basic); ok {
-		return "[" + basic.Name() + "]"
+	switch t := types.Unalias(types.Default(r.info.TypeOf(e))).(type) {
+	case *types.Basic:
+		return "[" + t.Name() + "]"
+	case interface{ Obj() *types.TypeName }:
+		if named, ok := t.(*types.Named); ok && named.TypeArgs().Len() > 0 {
+			return ""
+		}
+		name, scope := t.Obj(), r.pkg.Scope().Innermost(e.Pos())
+		if _, visible := scope.LookupParent(name.Name(), e.Pos()); visible == name {
+			return "[" + name.Name() + "]"
+		}
+		for ; scope != nil && scope != r.pkg.Scope() && name.Exported(); scope = scope.Parent() {
+			for _, local := range scope.Names() {
+				if imported, ok := scope.Lookup(local).(*types.PkgName); ok && imported.Imported() == name.Pkg() {
+					return "[" + local + "." + name.Name() + "]"
+				}
+			}
+		}
 	}
 	return ""
 }

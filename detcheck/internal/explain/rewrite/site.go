@@ -37,6 +37,8 @@ type Site struct {
 	// Communicates says that a goroutine's file passes results on through channels, locks or
 	// atomics, whose order matters even where there is no race.
 	Communicates bool
+	// Sealed says that all the code which a goroutine runs is known, and that none of it does so.
+	Sealed bool
 
 	edits map[*file][]edit
 	// fallback watches the site, in case its edits do not compile.
@@ -65,6 +67,8 @@ type Catalog struct {
 	constantUses int
 	// entries has the sites that report calls of functions.
 	entries map[token.Position]*Site
+	// bodies has what each function does that matters to the order of goroutines, by its full name.
+	bodies map[string]body
 	// products has the floating-point products that can fuse, by the lines that hold or add them.
 	products map[line][]product
 }
@@ -72,7 +76,7 @@ type Catalog struct {
 // Add finds the sites in those files of a type-checked package that are wanted and new.
 // A package must come after those that it imports.
 func (c *Catalog) Add(pkg *packages.Package, wanted func(path string) bool) error {
-	r := rewriter{catalog: c, fset: pkg.Fset, info: pkg.TypesInfo}
+	r := rewriter{catalog: c, fset: pkg.Fset, pkg: pkg.Types, info: pkg.TypesInfo}
 	var fresh []*ast.File
 	for _, syntax := range pkg.Syntax {
 		if path := pkg.Fset.File(syntax.Pos()).Name(); wanted(path) && (c.files[path] == nil || !c.files[path].searched) {
@@ -84,8 +88,14 @@ func (c *Catalog) Add(pkg *packages.Package, wanted func(path string) bool) erro
 		}
 	}
 	root := inspector.New(fresh).Root()
+	r.addBodies(root)
 	constants := map[ast.Node]*Site{}
+	added := map[ast.Node]*hazard.Hazard{}
 	add := func(found hazard.Site, common bool) {
+		if added[found.Node()] == found.Hazard {
+			return
+		}
+		added[found.Node()] = found.Hazard
 		site := &Site{ID: len(c.Sites), Hazard: found.Hazard, Name: found.Name, Position: r.position(found.Node().Pos()), Common: common}
 		site.LastLine, site.Tidied = r.position(found.Node().End()).Line, r.isTidied(found)
 		if e, ok := found.Node().(ast.Expr); ok && r.info.Types[e].Value != nil {
@@ -97,7 +107,7 @@ func (c *Catalog) Add(pkg *packages.Package, wanted func(path string) bool) erro
 	}
 	for _, found := range hazard.SitesUnder(root, r.info) {
 		if found.Hazard == hazard.Product {
-			r.addProduct(found.Cursor, pkg.Types)
+			r.addProduct(found.Cursor)
 		}
 		// Where a NaN is made is a better answer than where its bits show, so that comes with the rest.
 		add(found, found.Kind == hazard.KindOther || found.Hazard == hazard.NaNBits)
@@ -110,7 +120,7 @@ func (c *Catalog) Add(pkg *packages.Package, wanted func(path string) bool) erro
 func (c *Catalog) read(fset *token.FileSet, syntax *ast.File) error {
 	if c.files == nil {
 		c.files, c.origins, c.entries = map[string]*file{}, map[types.Object]*Site{}, map[token.Position]*Site{}
-		c.products = map[line][]product{}
+		c.products, c.bodies = map[line][]product{}, map[string]body{}
 	}
 	lines := fset.File(syntax.Pos())
 	if c.files[lines.Name()] != nil {

@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"regexp"
+	"slices"
 
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/types/typeutil"
@@ -13,10 +15,13 @@ import (
 
 // unlistedCalls are hazards only for some arguments.
 var unlistedCalls = map[string]*hazard.Hazard{
-	"strconv.Atoi":  hazard.WordSize,
-	"math.Signbit":  hazard.NaNBits,
-	"math.Copysign": hazard.NaNBits,
-	"time.Parse":    hazard.LocalTime,
+	"strconv.Atoi":            hazard.WordSize,
+	"strconv.ParseInt":        hazard.WordSize,
+	"strconv.ParseUint":       hazard.WordSize,
+	"math/bits.TrailingZeros": hazard.WordSize,
+	"math.Signbit":            hazard.NaNBits,
+	"math.Copysign":           hazard.NaNBits,
+	"time.Parse":              hazard.LocalTime,
 }
 
 // findUnlisted adds further spellings of the table's hazards. No linter could report them,
@@ -76,6 +81,19 @@ func (r rewriter) unlistedCall(c inspector.Cursor, call *ast.CallExpr, add func(
 	case *types.Func:
 		if h := unlistedCalls[hazard.Name(callee)]; h != nil {
 			add(hazard.Site{Hazard: h, Cursor: c, Name: hazard.ShortName(callee), Object: callee}, false)
+		} else if r.mayPrintAddress(callee, call) {
+			add(hazard.Site{Hazard: hazard.Address, Cursor: c, Name: hazard.ShortName(callee), Object: callee}, true)
 		}
 	}
+}
+
+var printing = regexp.MustCompile(`^fmt\.(Append|Errorf|Fprint|Print|Sprint)`)
+
+// mayPrintAddress recognises a call of package fmt whose operands, such as an any, could hide a pointer.
+func (r rewriter) mayPrintAddress(callee *types.Func, call *ast.CallExpr) bool {
+	operands := call.Args[min(len(call.Args), max(0, callee.Signature().Params().Len()-1)):]
+	return printing.MatchString(hazard.Name(callee)) && slices.ContainsFunc(operands, func(e ast.Expr) bool {
+		_, basic := r.info.TypeOf(e).Underlying().(*types.Basic)
+		return !basic
+	})
 }

@@ -131,11 +131,15 @@ func sorted(site int, items []values) []values {
 	order := func(a, b values) int {
 		return firstDifference(len(a), func(i int) int { return compare(a[i], b[i], maxDepth) })
 	}
+	unsorted := slices.Clone(items)
 	slices.SortFunc(items, order)
 	for i := 1; i < len(items); i++ {
 		if order(items[i-1], items[i]) == 0 {
 			note(site, Loose) // such as two pointers to equal things
 		}
+	}
+	if plan[site] == Placebo {
+		return unsorted
 	}
 	return items
 }

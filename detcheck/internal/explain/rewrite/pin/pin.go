@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -20,8 +19,11 @@ import (
 // The harness names a folder in Variable, and the two exchange these files in it.
 const (
 	Variable = "SAMETICK_PIN"
-	// PlanFile has a byte for each site, which is not zero if the site is pinned.
+	// PlanFile has a mode for each site.
 	PlanFile = "plan"
+	// CallerFile has lines such as "+name.go:12": a site in mode ByCaller is pinned if the
+	// innermost of them on its stack has a plus, and not if it has only a minus.
+	CallerFile = "callers"
 	// RecordFile is written by the first run of a pair. The second finds it as ReplayFile.
 	RecordFile = "record"
 	ReplayFile = "replay"
@@ -30,12 +32,26 @@ const (
 	EventFile = "events"
 )
 
+// The modes of a site.
+const (
+	Off byte = iota
+	On
+	// Placebo does the work of the pin, and so takes its time, but leaves the result to chance.
+	Placebo
+	// ByCaller is On for some of the lines that lead to the site.
+	ByCaller
+)
+
 // How far a pinned site got.
 const (
+	// Called marks each new stack of a site in mode ByCaller.
+	Called  = 0
 	Reached = 1
 	Fired   = 2
 	// Loose says that the pin could not settle everything that the site leaves to chance.
 	Loose = 3
+	// Unfit says that a conversion met a value that a 64-bit integer cannot hold either.
+	Unfit = 4
 )
 
 var (
@@ -61,6 +77,7 @@ func start(dir string) {
 	levels = make([]atomic.Int32, len(plan))
 	events = must(os.Create(filepath.Join(folder, EventFile)))
 	openTape()
+	readCallers()
 }
 
 func must[T any](v T, err error) T {
@@ -70,7 +87,9 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func pinned(site int) bool { return site < len(plan) && plan[site] != 0 }
+func pinned(site int) bool {
+	return site < len(plan) && plan[site] != Off && (plan[site] != ByCaller || callerPinned(site))
+}
 
 // note writes an event at once, because nothing runs when the program exits.
 func note(site int, level int32) {
@@ -78,15 +97,11 @@ func note(site int, level int32) {
 		return
 	}
 	levels[site].Store(level)
-	line := []string{fmt.Sprint(level), fmt.Sprint(site)}
-	callers := make([]uintptr, 64)
-	frames := runtime.CallersFrames(callers[:runtime.Callers(2, callers)])
-	for more := true; more; {
-		var frame runtime.Frame
-		frame, more = frames.Next()
-		line = append(line, fmt.Sprintf("%s:%d", frame.File, frame.Line))
-	}
-	must(events.WriteString(strings.Join(line, "\t") + "\n"))
+	writeEvent(site, level, currentStack().lines())
+}
+
+func writeEvent(site int, level int32, lines []string) {
+	must(fmt.Fprintf(events, "%d\t%d\t%s\n", level, site, strings.Join(lines, "\t")))
 }
 
 // Mark reports that a site ran.

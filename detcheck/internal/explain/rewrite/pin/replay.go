@@ -47,7 +47,7 @@ func replay(site int, key uint64, own values) values {
 		}
 		encoded = encode(encoded, results[i])
 	}
-	if recorded, differs := exchange(key, encoded); differs {
+	if recorded, differs := exchange(key, encoded); differs && plan[site] != Placebo {
 		note(site, Fired)
 		for _, v := range results {
 			decode(&recorded, v)
@@ -108,19 +108,24 @@ func Pure[F any](site int, f F) F {
 	})
 }
 
-// Draw replays the last bits of a seeded generator's results. Its state cannot be seen, so
-// the leading bits stand in for the input.
+// Draw replays a seeded generator's results. Its state cannot be seen, so the bits that are
+// the same everywhere stand in for the input: the leading ones of a float, the low ones of an int.
 func Draw[F any](site int, f F) F {
 	if !pinned(site) {
 		return f
 	}
 	return intercept(f, func(in values, call func(values) values) values {
 		out := call(in)
-		var leading uint64
-		if out[0].CanFloat() {
-			leading = math.Float64bits(out[0].Float()) >> 36
+		var portable uint64
+		switch result := out[0]; {
+		case result.CanFloat():
+			portable = math.Float64bits(result.Float()) >> 36
+		case result.CanInt():
+			portable = uint64(result.Int()) & math.MaxInt32
+		default:
+			portable = result.Uint() & math.MaxInt32
 		}
-		return replay(site, nextKey(site, appendWord(nil, leading)), out)
+		return replay(site, nextKey(site, appendWord(nil, portable)), out)
 	})
 }
 
@@ -158,6 +163,9 @@ func Convert[T integer, F float](site int, x F) T {
 	}
 	if recorded, differs := exchange(keyOf(site, appendFloat(nil, float64(x))), appendWord(nil, uint64(n))); differs {
 		note(site, Fired)
+		if signed := ^T(0) < 0; !(math.Abs(float64(x)) < 1<<63) || !signed && x < 0 {
+			note(site, Unfit)
+		}
 		return T(recorded.word())
 	}
 	return n
