@@ -73,7 +73,6 @@ func (q *inquiry) solve(ctx context.Context) (bool, error) {
 func (q *inquiry) widen(ctx context.Context) (best *experiment, failure error) {
 	var tried [][]suspect
 	for _, st := range stages {
-		q.progress("trying %s", st.what)
 		sites, err := q.sitesAt(ctx, st)
 		if err != nil {
 			return best, err
@@ -87,6 +86,7 @@ func (q *inquiry) widen(ctx context.Context) (best *experiment, failure error) {
 			continue
 		}
 		tried = append(tried, suspects)
+		q.progress("trying %s", st.what)
 
 		e, err := q.experiment(ctx, sites, suspects)
 		if refusal, ok := errors.AsType[*build.Error](err); ok {
@@ -148,6 +148,7 @@ func (q *inquiry) control(ctx context.Context, e *experiment) error {
 	if q.exact || q.spaced || q.last != nil && !q.reproduced {
 		e.Patience = 2
 	}
+	e.Steady = q.spaced && !q.reproduced
 	if err := e.Control(ctx); err != nil {
 		return err
 	}

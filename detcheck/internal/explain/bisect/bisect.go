@@ -47,6 +47,8 @@ type Search[S comparable] struct {
 	Slow bool
 	// Patience is how many trials Control makes for the divergence to show at all.
 	Patience int
+	// Steady ends Control at the first trial that agrees, since only a constant divergence is of use.
+	Steady bool
 
 	// Trials were made as a control, and Diverged of them did.
 	Trials, Diverged int
@@ -79,6 +81,9 @@ func (s *Search[S]) Control(ctx context.Context) error {
 			s.Diverged++
 		}
 		s.Noisy = s.Noisy || trial != s.first
+		if s.Steady && trial.Reach == Whole {
+			break
+		}
 	}
 	return nil
 }

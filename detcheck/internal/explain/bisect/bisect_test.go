@@ -164,3 +164,16 @@ func TestSearchThatIsCutShortKeepsWhatItHad(t *testing.T) {
 		t.Errorf("with a limit of one: got %+v", verdict)
 	}
 }
+
+func TestSteadyControlEndsAtTheFirstAgreement(t *testing.T) {
+	s := Search[int]{Noisy: true, Steady: true, Patience: 20}
+	s.Target = func(context.Context, []int, uint64) (Trial, error) {
+		if s.Trials == 1 {
+			return Trial{Reach: Whole}, nil
+		}
+		return Trial{}, nil
+	}
+	if err := s.Control(t.Context()); err != nil || s.Trials != 2 || s.Reproduces() {
+		t.Errorf("got %d trials, %d diverged, %v", s.Trials, s.Diverged, err)
+	}
+}
