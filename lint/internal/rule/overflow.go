@@ -13,8 +13,10 @@ import (
 )
 
 const (
-	// large is the size from which a multiplier is meant to spread bits or change units.
+	// large is the size from which a multiplier is meant to spread bits.
 	large = 1 << 16
+	// largeUnit is the round multiplier that overflows 32 bits for a count of a few thousand.
+	largeUnit = 1_000_000
 	// huge is the size that overflows 32 bits when it is added a hundred times or so.
 	huge = 1 << 24
 )
@@ -35,8 +37,9 @@ func (c *Checker) overflows(n ast.Node) bool {
 		evident = c.mixesWithItself(n) || right >= 32 || 32 <= most && most <= 64 || right >= 16 && c.dividesFixedPoint(n) ||
 			right >= 24 && c.Bounds(x).Magnitude() <= max(limits.Hi-1, math.MaxInt32)
 	case token.MUL:
-		changesUnits := c.factor(x, y) >= large && max(c.factor(x), c.factor(y)) < large
-		evident = evident || c.spreads(x, op, y) || changesUnits || !c.Fixed(x) && !c.Fixed(y) && c.scaledDown(n)
+		changesUnits := c.factor(x, y) >= largeUnit && (c.Fixed(x) || c.factor(x) < largeUnit) && (c.Fixed(y) || c.factor(y) < largeUnit)
+		mixes := math.Mod(max(left, right), 2) == 1 && max(left, right) >= large || c.compounds(x, right) || c.compounds(y, left)
+		evident = evident || changesUnits || mixes || !c.Fixed(x) && !c.Fixed(y) && c.scaledDown(n)
 	case token.ADD, token.SUB:
 		evident = evident || math.Abs(right) >= huge && c.accumulates(x) && c.conditional(n) == nil
 	}

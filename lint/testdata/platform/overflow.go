@@ -82,7 +82,7 @@ func (b *bank) Silent(rng *rand.Rand, target, x, y int, critical bool) []int {
 		board = board*3 + rng.IntN(3)
 	}
 	return []int{
-		damage, board, b.supply * 2, b.supply / 100 * 7, b.cash * rng.IntN(1000), x * y / 100, x * y >> 8, x<<5 + x,
+		damage, board, x * 86400, b.supply * 2, b.supply / 100 * 7, b.cash * rng.IntN(1000), x * y / 100, x * y >> 8, x<<5 + x,
 		int(uint8(x)) * int(uint8(y)) >> 16, int(int64(x) * int64(y) >> 16), (x - y + 1_000_000_007) % 1_000_000_007,
 	}
 }
