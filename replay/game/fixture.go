@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -109,6 +110,9 @@ func (c *command) recordFixture(args []string) error {
 		return exitFound
 	}
 	data, err := f.Encode()
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(path), 0o777)
+	}
 	if err == nil && newScene != nil {
 		err = atomicfile.Write(filepath.Join(filepath.Dir(path), f.Scene), newScene)
 	}
