@@ -32,6 +32,9 @@ func Run(args []string) int {
 		root.Version = info.Main.Version
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if _, unknown := errors.AsType[*pflag.NotExistError](err); unknown && !cmd.HasParent() {
+			err = fmt.Errorf("%w; the program's own flags go after --", err)
+		}
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.SetArgs(args)
