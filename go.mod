@@ -24,7 +24,7 @@ require (
 require (
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
 	github.com/klauspost/cpuid/v2 v2.2.10 // indirect
-	github.com/magefile/mage v1.17.2 // indirect
+	github.com/magefile/mage v1.17.2
 	github.com/spf13/pflag v1.0.9
-	golang.org/x/mod v0.44.0 // indirect
+	golang.org/x/mod v0.44.0
 )
