@@ -12,12 +12,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/sametick/sametick/detcheck/internal/cell"
+	"github.com/sametick/sametick/detcheck/internal/memo"
 	"github.com/sametick/sametick/detcheck/internal/proc"
 	"github.com/sametick/sametick/detcheck/internal/scenario"
 )
@@ -32,9 +32,9 @@ type Builder struct {
 	// Timeout bounds one go command. Zero means DefaultTimeout.
 	Timeout time.Duration
 
-	programs memo[*Program]
-	binaries memo[Binary]
-	cgoNeeds memo[bool]
+	programs memo.Map[string, *Program]
+	binaries memo.Map[string, Binary]
+	cgoNeeds memo.Map[string, bool]
 }
 
 // Extra is what an experiment adds to a build.
@@ -74,7 +74,7 @@ func (b *Builder) Build(ctx context.Context, s scenario.Scenario, c cell.Cell, e
 	if !extra.isEmpty() {
 		return b.compile(ctx, s, c, extra)
 	}
-	return b.binaries.get(ctx, Key(s, c), func() (Binary, error) { return b.compile(ctx, s, c, extra) })
+	return b.binaries.Get(ctx, Key(s, c), func() (Binary, error) { return b.compile(ctx, s, c, extra) })
 }
 
 // Key is equal for two scenarios and cells exactly when they share a binary.
@@ -138,7 +138,7 @@ func (b *Builder) needsCgo(ctx context.Context, s scenario.Scenario, program *Pr
 		return false
 	}
 	plain := cell.Cell{Platform: b.Host.Platform}
-	needs, _ := b.cgoNeeds.get(ctx, Key(s, plain), func() (bool, error) {
+	needs, _ := b.cgoNeeds.Get(ctx, Key(s, plain), func() (bool, error) {
 		command, _ := b.command(s, plain, Extra{}, false)
 		_, err := b.link(ctx, s, command, os.DevNull)
 		return err != nil, nil
@@ -174,37 +174,4 @@ func (b *Builder) run(ctx context.Context, command Command, args []string) (stdo
 		return nil, "", &Error{Reason: "build failed", Output: cmp.Or(stderr, err.Error())}
 	}
 	return stdout, stderr, nil
-}
-
-// memo computes each key's value once, unless the context of that attempt ended.
-type memo[V any] struct {
-	mu      sync.Mutex
-	entries map[string]*memoEntry[V]
-}
-
-type memoEntry[V any] struct {
-	sync.Mutex
-	done  bool
-	value V
-	err   error
-}
-
-func (m *memo[V]) get(ctx context.Context, key string, compute func() (V, error)) (V, error) {
-	m.mu.Lock()
-	if m.entries == nil {
-		m.entries = map[string]*memoEntry[V]{}
-	}
-	if m.entries[key] == nil {
-		m.entries[key] = new(memoEntry[V])
-	}
-	entry := m.entries[key]
-	m.mu.Unlock()
-
-	entry.Lock()
-	defer entry.Unlock()
-	if !entry.done {
-		entry.value, entry.err = compute()
-		entry.done = ctx.Err() == nil
-	}
-	return entry.value, entry.err
 }

@@ -38,7 +38,7 @@ const listedFields = "ImportPath,Name,Dir,ForTest,Standard,DepOnly,Imports,CgoFi
 // Inspect checks that the scenario names one package that can be run, and describes it.
 func (b *Builder) Inspect(ctx context.Context, s scenario.Scenario) (*Program, error) {
 	plain := cell.Cell{Platform: b.Host.Platform}
-	return b.programs.get(ctx, Key(s, plain), func() (*Program, error) {
+	return b.programs.Get(ctx, Key(s, plain), func() (*Program, error) {
 		command, _ := b.command(s, plain, Extra{}, true)
 		args := []string{"list", "-e", "-deps", "-json=" + listedFields, fmt.Sprintf("-test=%t", s.Test)}
 		listing, _, err := b.run(ctx, command, slices.Concat(args, command.Flags, []string{command.Package}))

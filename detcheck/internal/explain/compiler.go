@@ -127,7 +127,7 @@ func (l *lab) matches(ctx context.Context, c cell.Cell, flags []string, p flagPi
 		}
 	}
 	flags = slices.Concat(flags, slices.Sorted(maps.Keys(listing)))
-	return l.matched.get(l.key(c, flags), func() (matches []match, _ error) {
+	return l.matched.Get(ctx, l.key(c, flags), func() (matches []match, _ error) {
 		binary, err := l.build(ctx, c, flags)
 		if _, refused := errors.AsType[*build.Error](err); refused {
 			return nil, nil

@@ -15,6 +15,7 @@ import (
 	"github.com/sametick/sametick/detcheck/internal/cell"
 	"github.com/sametick/sametick/detcheck/internal/explain/program"
 	"github.com/sametick/sametick/detcheck/internal/explain/rewrite"
+	"github.com/sametick/sametick/detcheck/internal/memo"
 )
 
 // A lab has the program's source and every build of it that the search has made.
@@ -27,9 +28,9 @@ type lab struct {
 	// checked has the files whose sites are in the catalog.
 	checked map[string]bool
 
-	listings memo[map[string]*program.Package]
-	binaries memo[build.Binary]
-	matched  memo[[]match]
+	listings memo.Map[string, map[string]*program.Package]
+	binaries memo.Map[string, build.Binary]
+	matched  memo.Map[string, []match]
 	runs     atomic.Uint64
 
 	mu sync.Mutex
@@ -66,7 +67,7 @@ func (l *lab) key(c cell.Cell, flags []string) string {
 
 // packages lists what a cell builds with further flags.
 func (l *lab) packages(ctx context.Context, c cell.Cell, flags ...string) (map[string]*program.Package, error) {
-	return l.listings.get(l.key(c, flags), func() (map[string]*program.Package, error) {
+	return l.listings.Get(ctx, l.key(c, flags), func() (map[string]*program.Package, error) {
 		command, err := l.Builder.Command(ctx, l.Scenario, c, build.Extra{Flags: flags})
 		if err != nil {
 			return nil, err
@@ -76,7 +77,7 @@ func (l *lab) packages(ctx context.Context, c cell.Cell, flags ...string) (map[s
 }
 
 func (l *lab) build(ctx context.Context, c cell.Cell, flags []string) (build.Binary, error) {
-	return l.binaries.get(l.key(c, flags), func() (build.Binary, error) {
+	return l.binaries.Get(ctx, l.key(c, flags), func() (build.Binary, error) {
 		binary, err := l.Builder.Build(ctx, l.Scenario, c, build.Extra{Flags: flags})
 		if err == nil && len(flags) > 0 {
 			l.mu.Lock()
@@ -120,12 +121,4 @@ func (l *lab) findSites(ctx context.Context, c cell.Cell, wanted func(*program.P
 		}
 	}
 	return nil
-}
-
-// memo computes each key's value once.
-type memo[V any] struct{ values sync.Map }
-
-func (m *memo[V]) get(key string, compute func() (V, error)) (V, error) {
-	once, _ := m.values.LoadOrStore(key, sync.OnceValues(compute))
-	return once.(func() (V, error))()
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/sametick/sametick/detcheck/internal/build"
 	"github.com/sametick/sametick/detcheck/internal/cell"
+	"github.com/sametick/sametick/detcheck/internal/memo"
 	"github.com/sametick/sametick/detcheck/internal/run"
 	"github.com/sametick/sametick/detcheck/internal/scenario"
 )
@@ -31,10 +32,11 @@ type Pool struct {
 	slots    *semaphore.Weighted
 	runs     atomic.Uint64
 
+	prepared   memo.Map[[2]string, cell.Cell]
+	binaries   memo.Map[string, build.Binary]
+	toolchains memo.Map[string, *sync.Mutex]
+
 	mu          sync.Mutex
-	prepared    map[[2]string]func() (cell.Cell, error)
-	binaries    map[string]func() (build.Binary, error)
-	toolchains  map[string]*sync.Mutex
 	ready       []cell.Cell
 	active      map[string]int
 	done, total int
@@ -44,18 +46,15 @@ type Pool struct {
 func NewPool(builder *build.Builder, size int, progress func(string)) *Pool {
 	return &Pool{
 		Builder: builder, Size: size, progress: progress,
-		slots:      semaphore.NewWeighted(int64(size)),
-		prepared:   map[[2]string]func() (cell.Cell, error){},
-		binaries:   map[string]func() (build.Binary, error){},
-		toolchains: map[string]*sync.Mutex{},
-		active:     map[string]int{},
+		slots:  semaphore.NewWeighted(int64(size)),
+		active: map[string]int{},
 	}
 }
 
 // Request prepares and builds a cell. It returns the request that runs it, or else
 // the outcome that says why there is none. The caller may delete the request's folder.
 func (p *Pool) Request(ctx context.Context, s scenario.Scenario, c cell.Cell) (run.Request, *run.Outcome, error) {
-	prepare := entry(p, p.prepared, [2]string{c.Name, c.Variant}, sync.OnceValues(func() (cell.Cell, error) {
+	c, err := p.prepared.Get(ctx, [2]string{c.Name, c.Variant}, func() (cell.Cell, error) {
 		c, err := p.Builder.Host.Prepare(ctx, c)
 		if err == nil {
 			p.mu.Lock()
@@ -63,8 +62,7 @@ func (p *Pool) Request(ctx context.Context, s scenario.Scenario, c cell.Cell) (r
 			p.ready = append(p.ready, c)
 		}
 		return c, err
-	}))
-	c, err := prepare()
+	})
 	if err != nil {
 		return run.Request{}, &run.Outcome{Ending: run.Unsupported, Reason: err.Error()}, ctx.Err()
 	}
@@ -86,9 +84,9 @@ func (p *Pool) NewFolder() string {
 
 // Build builds a prepared cell, once.
 func (p *Pool) Build(ctx context.Context, s scenario.Scenario, c cell.Cell) (build.Binary, error) {
-	return entry(p, p.binaries, build.Key(s, c), sync.OnceValues(func() (binary build.Binary, err error) {
+	return p.binaries.Get(ctx, build.Key(s, c), func() (binary build.Binary, err error) {
 		// Two go commands at once would both compile the cell's standard library.
-		toolchain := entry(p, p.toolchains, build.Key(scenario.Scenario{}, c), new(sync.Mutex))
+		toolchain, _ := p.toolchains.Get(ctx, build.Key(scenario.Scenario{}, c), func() (*sync.Mutex, error) { return new(sync.Mutex), nil })
 		toolchain.Lock()
 		defer toolchain.Unlock()
 		err = p.do(ctx, "building "+s.Name+" for "+c.Name, func() (err error) {
@@ -96,7 +94,7 @@ func (p *Pool) Build(ctx context.Context, s scenario.Scenario, c cell.Cell) (bui
 			return err
 		})
 		return binary, err
-	}))()
+	})
 }
 
 // Run runs a request when there is room.
@@ -114,16 +112,6 @@ func (p *Pool) Tools(ctx context.Context) []string {
 	ready := slices.Clone(p.ready)
 	p.mu.Unlock()
 	return p.Builder.Host.Tools(ctx, ready)
-}
-
-// entry returns a key's value, which is fresh if it had none.
-func entry[K comparable, V any](p *Pool, values map[K]V, key K, fresh V) V {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if _, ok := values[key]; !ok {
-		values[key] = fresh
-	}
-	return values[key]
 }
 
 func (p *Pool) do(ctx context.Context, what string, work func() error) error {
