@@ -12,7 +12,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"strings"
 	"sync"
 
@@ -68,20 +67,11 @@ func run(ctx context.Context, cacheFolder string, args []string) error {
 	if err != nil {
 		return err
 	}
-	config := wazero.NewRuntimeConfig().WithDebugInfoEnabled(false)
-	if cacheFolder != "" {
-		if compiled, err := wazero.NewCompilationCacheWithDir(cacheFolder); err == nil {
-			config = config.WithCompilationCache(compiled)
-		}
-	}
-	engine := wazero.NewRuntimeWithConfig(ctx, config)
-	if _, err := wasi_snapshot_preview1.Instantiate(ctx, engine); err != nil {
+	engine, module, err := compile(ctx, cacheFolder, code)
+	if err != nil {
 		return err
 	}
-	usual := debug.SetGCPercent(400) // compiling makes much garbage
-	module, err := engine.CompileModule(ctx, code)
-	debug.SetGCPercent(usual)
-	if err != nil {
+	if _, err := wasi_snapshot_preview1.Instantiate(ctx, engine); err != nil {
 		return err
 	}
 	system, err := realSystem(args)
