@@ -3,8 +3,9 @@
 package atomicfile
 
 import (
-	"crypto/rand"
 	"errors"
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 )
@@ -18,7 +19,7 @@ type File struct {
 
 // Create starts a replacement for path under a name that no other writer shares.
 func Create(path string) (*File, error) {
-	return CreateVia(path, path+"."+rand.Text()[:8]+".tmp")
+	return CreateVia(path, fmt.Sprintf("%s.%010x.tmp", path, rand.Uint64()>>24))
 }
 
 // CreateVia is Create with a chosen temporary name, for content that is worth

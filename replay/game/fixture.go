@@ -1,3 +1,5 @@
+//go:build !sametick_nofixture
+
 package game
 
 import (
