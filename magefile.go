@@ -78,10 +78,9 @@ func Score(folder string) error {
 
 // Dist writes release archives and their checksums to dist.
 func Dist(
-	ctx context.Context,
 	platforms *string, // such as linux/amd64,darwin/arm64, in place of all
 ) error {
-	return chores.Dist(ctx, "dist", or(platforms, chores.Platforms))
+	return run("go", "run", "./internal/chores/dist", flag("platforms", platforms))
 }
 
 // CI runs everything that decides whether a change lands.
@@ -90,17 +89,22 @@ func CI() error {
 }
 
 // runOwn builds one of cmd/ and runs it, which keeps the exit code that "go run" would turn into 1.
-// It builds the way detcheck does, which is quicker and lets the two share the compiled standard library.
 func runOwn(name string, args ...string) error {
 	binary := filepath.Join("build", "bin", name)
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
+	// These settings only make the build quicker.
 	env := map[string]string{"CGO_ENABLED": "0", "GOGC": "1000", "GOMEMLIMIT": "1GiB"}
-	if err := sh.RunWithV(env, "go", "build", "-trimpath", "-ldflags=-w", "-o", binary, "./cmd/"+name); err != nil {
+	if err := sh.RunWithV(env, "go", "build", "-ldflags=-w", "-o", binary, "./cmd/"+name); err != nil {
 		return err
 	}
-	return sh.RunV(binary, slices.DeleteFunc(args, func(arg string) bool { return arg == "" })...)
+	return run(binary, args...)
+}
+
+// run leaves out the flags that were not given.
+func run(command string, args ...string) error {
+	return sh.RunV(command, slices.DeleteFunc(args, func(arg string) bool { return arg == "" })...)
 }
 
 // flag passes on one of a target's flags, and is empty if it was not given.

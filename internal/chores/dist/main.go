@@ -1,24 +1,34 @@
-package chores
+// Dist writes a release archive of the commands for each platform, and their checksums.
+// It runs in the repository's root, and is apart from the magefile so that no other target has to compile it.
+package main
 
 import (
 	"archive/tar"
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
-	"context"
 	"crypto/sha256"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"io/fs"
+	"log"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
 )
 
-// Platforms are those that a release is built for.
-const Platforms = "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64"
+func main() {
+	platforms := flag.String("platforms", "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64", "what to build for")
+	flag.Parse()
+	log.SetFlags(0)
+	if err := writeArchives("dist", *platforms); err != nil {
+		log.Fatal(err)
+	}
+}
 
 // A member is a file of an archive.
 type member struct {
@@ -30,8 +40,7 @@ type member struct {
 // archiveTime is fixed, so that one commit always gives the same archives. Zip knows no earlier date.
 var archiveTime = time.Date(1980, time.January, 1, 0, 0, 0, 0, time.UTC)
 
-// Dist writes to folder an archive of the commands for each of the comma-separated platforms, and their checksums.
-func Dist(ctx context.Context, folder, platforms string) error {
+func writeArchives(folder, platforms string) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
@@ -42,7 +51,7 @@ func Dist(ctx context.Context, folder, platforms string) error {
 			return fmt.Errorf("platform %q is not of the form linux/amd64", platform)
 		}
 		top := fmt.Sprintf("sametick_%s_%s", goos, goarch)
-		members, err := release(ctx, goos, goarch, top)
+		members, err := release(goos, goarch, top)
 		if err != nil {
 			return fmt.Errorf("%s: %w", platform, err)
 		}
@@ -66,14 +75,15 @@ func Dist(ctx context.Context, folder, platforms string) error {
 
 // release builds the commands for one platform, and returns them with the README and the licence.
 // They go in the folder top, so that unpacking them in a project leaves its own README alone.
-func release(ctx context.Context, goos, goarch, top string) ([]member, error) {
+func release(goos, goarch, top string) ([]member, error) {
 	built, err := os.MkdirTemp("", "sametick-dist-")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(built)
-	cmd := goCommand(ctx, "build", "-trimpath", "-ldflags=-s -w", "-o", built, "./cmd/...")
+	cmd := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", built, "./cmd/...")
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+goarch)
+	cmd.Stderr = os.Stderr
 	if err := cmd.Run(); err != nil {
 		return nil, err
 	}
