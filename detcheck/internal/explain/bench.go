@@ -50,7 +50,9 @@ func (l *lab) bench(other Side, sites []*rewrite.Site) *bench {
 
 func (b *bench) rewrite() {
 	main := b.program.Main()
+	b.edits.Lock()
 	b.files = rewrite.Files(b.sites, main.Path+"/"+runtimeFolder)
+	b.edits.Unlock()
 	if len(b.files) == 0 {
 		return
 	}
@@ -90,16 +92,21 @@ func (b *bench) buildBoth(ctx context.Context, s setup) (binaries [2]build.Binar
 	var group errgroup.Group
 	group.SetLimit(b.Jobs)
 	for i, side := range b.sides {
-		group.Go(func() error {
-			flags, err := b.flags(ctx, side.Cell, s)
-			if err == nil {
-				binaries[i], err = b.build(ctx, side.Cell, flags)
-			}
+		group.Go(func() (err error) {
+			binaries[i], err = b.buildSide(ctx, side, s)
 			return err
 		})
 	}
 	err = group.Wait()
 	return binaries, err
+}
+
+func (b *bench) buildSide(ctx context.Context, side Side, s setup) (build.Binary, error) {
+	flags, err := b.flags(ctx, side.Cell, s)
+	if err != nil {
+		return build.Binary{}, err
+	}
+	return b.build(ctx, side.Cell, flags)
 }
 
 // flags returns the build flags that give a cell the bench's sites and a setup's pins.

@@ -38,14 +38,12 @@ func (v *conviction) guiltyCaller(ctx context.Context, site *rewrite.Site) (*res
 		return nil, nil
 	}
 	others := slices.DeleteFunc(slices.Clone(v.guilty), func(s suspect) bool { return s == sitePin{site} })
-	// A bench of its own keeps these trials out of the evidence.
-	b := *e.bench
-	b.events = events{}
-	if _, err := b.trial(ctx, slices.Concat(v.held, others, []suspect{callerPin{site: site}})); err != nil {
+	seen, err := e.firstSighting(ctx, site, slices.Concat(v.held, others, []suspect{callerPin{site: site}}))
+	if err != nil {
 		return nil, err
 	}
 	var callers []suspect
-	for _, stack := range b.events[site].calls {
+	for _, stack := range seen.calls {
 		stack = stack[min(1, len(stack)):]
 		if i := slices.IndexFunc(stack, func(at program.Place) bool { return v.program.Owns(at.File) }); i >= 0 {
 			callers = union(callers, []suspect{callerPin{site, stack[i], false}})
@@ -56,9 +54,12 @@ func (v *conviction) guiltyCaller(ctx context.Context, site *rewrite.Site) (*res
 		return nil, nil
 	}
 	v.progress("bisecting %s", count(len(callers), "caller"))
-	verdict, err := e.Careful(b.trialUpTo).Minimize(ctx, others, callers, e.reach, func(int) bool { return false })
-	if len(verdict.Guilty) == 0 {
+	// A bench of its own keeps these trials out of the evidence.
+	b := *e.bench
+	b.events = events{}
+	first, found, err := e.Careful(b.trialUpTo).First(ctx, others, callers, e.reach)
+	if !found {
 		return nil, err
 	}
-	return new(v.program.Site(verdict.Guilty[0].(callerPin).at)), err
+	return new(v.program.Site(first.(callerPin).at)), nil
 }

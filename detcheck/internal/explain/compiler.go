@@ -105,6 +105,10 @@ func (b *bench) matchesOf(ctx context.Context, p flagPin) ([]match, error) {
 	return covered, nil
 }
 
+// listOff is the pattern that lists every site and switches it off. With one pattern for both,
+// a package is compiled once for its listing and for the trials that pin all of it.
+const listOff = "vn"
+
 var matchLine = regexp.MustCompile(`(?m)^(?:# (\S+).*|(.*) \[bisect-match 0x[0-9a-f]{8}([0-9a-f]{8})\])$`)
 
 // matches has the compiler list all sites of a pin's flag. A compiler without the flag has none.
@@ -123,7 +127,7 @@ func (l *lab) matches(ctx context.Context, c cell.Cell, flags []string, p flagPi
 			pattern = pkg.Path
 		}
 		if p.depth.covers(pkg) {
-			listing[gcflag(pattern, p.flag.name+"=vy")] = true
+			listing[gcflag(pattern, p.flag.name+"="+listOff)] = true
 		}
 	}
 	flags = slices.Concat(flags, slices.Sorted(maps.Keys(listing)))
@@ -183,7 +187,7 @@ func (l *lab) gcflags(ctx context.Context, c cell.Cell, flags []string, pins []f
 	return gcflags, nil
 }
 
-// hashPattern returns the shortest bisect pattern that quietly switches off the marked hashes.
+// hashPattern returns a short bisect pattern that switches off the marked hashes.
 func hashPattern(isOff map[string]bool) string {
 	var on, off []string
 	for _, hash := range slices.Sorted(maps.Keys(isOff)) {
@@ -197,7 +201,7 @@ func hashPattern(isOff map[string]bool) string {
 	case len(off) == 0:
 		return ""
 	case len(on) == 0:
-		return "qn"
+		return listOff
 	case len(on) < len(off):
 		return "qx" + strings.Join(on, "+x")
 	}

@@ -109,7 +109,7 @@ func (q *inquiry) crashCause() []result.Cause {
 	}
 	c := result.Cause{
 		Kind: result.Other, Site: q.program.Site(stack[0]),
-		Why: "The program crashes here on " + q.other.Labels[0] + ".", Evidence: "This is the top of the stack trace.",
+		Why: "The program crashes here on " + q.other.name() + ".", Evidence: "This is the top of the stack trace.",
 	}
 	switch {
 	case strings.Contains(outcome.Detail, "unaligned 64-bit atomic operation"):

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/sametick/sametick/detcheck/internal/explain/program"
 	"github.com/sametick/sametick/detcheck/internal/explain/rewrite"
 	"github.com/sametick/sametick/detcheck/internal/explain/rewrite/pin"
@@ -27,10 +29,20 @@ type conviction struct {
 
 // report adds the causes to the search. Once ctx has ended it reports them with less detail.
 func (v *conviction) report(ctx context.Context) error {
-	var causes []result.Cause
-	var errs []error
-	// The remedy goes first: a user can act on it even if there is no time left to find the lines.
-	remedy, err := v.remedy(ctx)
+	// The remedy does not wait for the lines: a user can act on it even if there is no time left to find them.
+	var tested *testedRemedy
+	var beside errgroup.Group
+	if own, foreign := v.needRemedy(); len(foreign) > 0 {
+		v.progress("verifying a remedy")
+		beside.Go(func() (err error) {
+			tested, err = v.findRemedy(ctx, own, foreign)
+			return err
+		})
+	}
+	var err error
+	if v.Jobs == 1 {
+		err = beside.Wait()
+	}
 	for _, guilty := range slices.Clone(v.guilty) {
 		var found []result.Cause
 		var failure error
@@ -42,18 +54,21 @@ func (v *conviction) report(ctx context.Context) error {
 		default:
 			found, failure = v.archCauses(ctx, p)
 		}
-		causes, errs = append(causes, found...), append(errs, failure)
-	}
-	for _, c := range causes {
-		if c.Module != "" {
-			c.Fix = cmp.Or(remedy, fmt.Sprintf("in a copy of %s (go mod edit -replace), %s", c.Module, c.Fix))
+		err = cmp.Or(err, failure)
+		for _, c := range found {
+			if c.Module != "" {
+				c.Fix = fmt.Sprintf("in a copy of %s (go mod edit -replace), %s", c.Module, c.Fix)
+			}
+			v.add(c)
 		}
-		v.add(c)
+	}
+	if err = cmp.Or(beside.Wait(), err); tested != nil {
+		v.recommend(tested)
 	}
 	if v.proven || v.partial {
 		v.held = append(v.held, v.guilty...)
 	}
-	return cmp.Or(err, cmp.Or(errs...))
+	return err
 }
 
 // cause returns one with the conviction's standing. How completes "With".
@@ -68,10 +83,10 @@ func (v *conviction) cause(how string) result.Cause {
 		c.Evidence = fmt.Sprintf("With %s, %d of %[2]d pairs of runs agree on all %s; without, %d of %d differ.",
 			how, e.Proof, v.span(e.length), e.Diverged, e.Trials)
 	case v.proven:
-		c.Evidence = fmt.Sprintf("With %s, %s matches all %s.", how, v.other.Labels[0], v.span(e.length))
+		c.Evidence = fmt.Sprintf("With %s, %s matches all %s.", how, v.other.name(), v.span(e.length))
 	case v.partial:
 		c.Evidence = fmt.Sprintf("With %s, %s matches the first %s instead of %d. Something else differs after that.",
-			how, v.other.Labels[0], v.span(e.reach), e.Base())
+			how, v.other.name(), v.span(e.reach), e.Base())
 	default:
 		c.Evidence = "Pinning it helped, but the search got no proof."
 	}
@@ -105,6 +120,9 @@ func (v *conviction) siteCauses(ctx context.Context, site *rewrite.Site) ([]resu
 	}
 	c := v.describe(v.cause(how), site)
 	if site.Hazard != hazard.Goroutine {
+		if known, named := v.filedWith(c); known != nil && !supersedes(c, *known, named) {
+			return []result.Cause{c}, nil // its caller would not be shown
+		}
 		caller, err := v.guiltyCaller(ctx, site)
 		c.Caller = cmp.Or(caller, c.Caller)
 		return []result.Cause{c}, err
@@ -157,28 +175,35 @@ func sentence(text string) string {
 	return text + "."
 }
 
-// add files a cause. A line that is named already is not named again, and
-// the lines of one kind in one dependency make one cause.
-func (s *search) add(c result.Cause) {
+// filedWith returns the cause that c would join: one that has named its line already,
+// or one of its kind in the same dependency.
+func (s *search) filedWith(c result.Cause) (known *result.Cause, named bool) {
 	sameLine := func(other result.Site) bool { return other.Path == c.Path && other.Line == c.Line }
 	for i := range s.causes {
 		known := &s.causes[i]
 		named := sameLine(known.Site) || slices.ContainsFunc(known.Related, sameLine)
 		grouped := c.Module != "" && c.Module == known.Module && c.Confidence() == known.Confidence()
-		if known.Kind != c.Kind || !named && !grouped {
-			continue
+		if known.Kind == c.Kind && (named || grouped) {
+			return known, named
 		}
-		if named && c.Proven && !known.Proven {
-			c.Cells = union(known.Cells, c.Cells)
-			*known = c
-			return
-		}
-		known.Cells = union(known.Cells, c.Cells)
-		if !named {
-			known.SiteCount = max(1, known.SiteCount) + max(1, c.SiteCount)
-			known.Related = append(known.Related, c.Site)[:min(maxRelated, len(known.Related)+1)]
-		}
+	}
+	return nil, false
+}
+
+func supersedes(c, known result.Cause, named bool) bool { return named && c.Proven && !known.Proven }
+
+func (s *search) add(c result.Cause) {
+	known, named := s.filedWith(c)
+	if known == nil {
+		s.causes = append(s.causes, c)
 		return
 	}
-	s.causes = append(s.causes, c)
+	cells := union(known.Cells, c.Cells)
+	if supersedes(c, *known, named) {
+		*known = c
+	} else if !named {
+		known.SiteCount = max(1, known.SiteCount) + max(1, c.SiteCount)
+		known.Related = append(known.Related, c.Site)[:min(maxRelated, len(known.Related)+1)]
+	}
+	known.Cells = cells
 }

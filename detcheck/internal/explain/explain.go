@@ -29,6 +29,15 @@ type Side struct {
 	Labels []string
 }
 
+func (s Side) name() string { return s.Labels[0] }
+
+func names(sides []Side) (list []string) {
+	for _, side := range sides {
+		list = append(list, side.name())
+	}
+	return list
+}
+
 // Input is a divergence, and the means to look into it.
 type Input struct {
 	Builder  *build.Builder
@@ -57,6 +66,8 @@ type search struct {
 	// held has the guilty so far. They stay pinned, so that the next cause can show.
 	held   []suspect
 	causes []result.Cause
+	// remedied names the sides that a reported remedy makes agree.
+	remedied []string
 	// racesSought says that the search has tried the race detector, and raceFree that it found nothing.
 	racesSought, raceFree bool
 	// reports has all that it found.
@@ -133,30 +144,48 @@ func (s *search) repeats(ctx context.Context) (bool, error) {
 
 // unexplained returns the sides that still diverge with all known causes pinned.
 func (s *search) unexplained(ctx context.Context, sides []Side) ([]Side, error) {
+	// Of several causes any might be a side's own, and where their remedy works there is nothing else to learn.
+	if len(s.causes) > 1 {
+		sides = slices.DeleteFunc(slices.Clone(sides), func(side Side) bool { return slices.Contains(s.remedied, side.name()) })
+	}
 	if len(s.held) == 0 || len(sides) == 0 {
 		return sides, nil
 	}
 	s.Progress("checking the other cells for further causes")
-	explained := make([]bool, len(sides))
-	var group errgroup.Group
-	group.SetLimit(s.Jobs)
-	for i, side := range sides {
-		group.Go(func() error {
-			trial, err := s.bench(side, sitesOf(s.held)).trial(ctx, s.held)
-			explained[i] = err == nil && trial.Reach == bisect.Whole
-			return err
-		})
-	}
-	err := group.Wait()
-	var rest []Side
-	for i, side := range sides {
-		if !explained[i] {
-			rest = append(rest, side)
-		} else if len(s.causes) == 1 { // of several, any might be the one
+	explained, rest, err := s.sift(sides, func(side Side) (bool, error) {
+		trial, err := s.bench(side, sitesOf(s.held)).trial(ctx, s.held)
+		return trial.Reach == bisect.Whole, err
+	})
+	for _, side := range explained {
+		if len(s.causes) == 1 {
 			s.causes[0].Cells = union(s.causes[0].Cells, side.Labels)
 		}
 	}
 	return rest, err
+}
+
+// sift tests sides concurrently, and keeps their order. One whose test has an error is in neither list.
+func (l *lab) sift(sides []Side, test func(Side) (bool, error)) (passed, failed []Side, err error) {
+	passes, errs := make([]bool, len(sides)), make([]error, len(sides))
+	var group errgroup.Group
+	group.SetLimit(l.Jobs)
+	for i, side := range sides {
+		group.Go(func() error {
+			passes[i], errs[i] = test(side)
+			return errs[i]
+		})
+	}
+	err = group.Wait()
+	for i, side := range sides {
+		switch {
+		case errs[i] != nil:
+		case passes[i]:
+			passed = append(passed, side)
+		default:
+			failed = append(failed, side)
+		}
+	}
+	return passed, failed, err
 }
 
 // Rank puts proven causes first, then partial ones, and otherwise keeps their order.

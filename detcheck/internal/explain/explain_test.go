@@ -13,7 +13,7 @@ import (
 func TestHashPattern(t *testing.T) {
 	for want, isOff := range map[string]map[string]bool{
 		"":        {"a1": false},
-		"qn":      {"a1": true, "b2": true},
+		listOff:   {"a1": true, "b2": true},
 		"qxc3":    {"a1": true, "b2": true, "c3": false},
 		"q-xa1":   {"a1": true, "b2": false, "c3": false},
 		"q-x1-x2": {"1": true, "2": true, "3": false, "4": false},

@@ -51,7 +51,7 @@ func (s *search) inquiry(other Side) *inquiry {
 }
 
 func (q *inquiry) progress(format string, args ...any) {
-	q.Progress("looking for the cause on " + q.other.Labels[0] + ": " + fmt.Sprintf(format, args...))
+	q.Progress("looking for the cause on " + q.other.name() + ": " + fmt.Sprintf(format, args...))
 }
 
 // solve adds the causes that it finds to the search, and reports whether they are all there are.

@@ -19,12 +19,14 @@ import (
 )
 
 // A lab has the program's source and every build of it that the search has made.
-// Trials may run in it concurrently, as long as no sites are being added or repaired.
+// Trials may run in it concurrently, as long as no sites are being repaired.
 type lab struct {
 	Input
 	program   *program.Program
 	overlayer *program.Overlayer
 	catalog   rewrite.Catalog
+	// edits guards those of the catalog's sites, to which a newly searched package can add.
+	edits sync.Mutex
 	// checked has the files whose sites are in the catalog.
 	checked map[string]bool
 
@@ -115,6 +117,8 @@ func (l *lab) findSites(ctx context.Context, c cell.Cell, wanted func(*program.P
 		return err
 	}
 	maps.Copy(l.checked, fresh)
+	l.edits.Lock()
+	defer l.edits.Unlock()
 	for _, pkg := range checked {
 		if err := l.catalog.Add(pkg, func(file string) bool { return fresh[file] }); err != nil {
 			return err

@@ -17,6 +17,8 @@ import (
 const (
 	maxLines    = 6
 	linesBudget = 20 * time.Second
+	// A dependency is cured by a build flag, whatever its lines are.
+	dependencyBudget = 10 * time.Second
 )
 
 // compilerCauses narrows a guilty module down to lines.
@@ -25,9 +27,12 @@ func (v *conviction) compilerCauses(ctx context.Context, whole flagPin) ([]resul
 	candidates, err := e.parts(ctx, whole)
 	others := slices.DeleteFunc(slices.Clone(v.guilty), func(s suspect) bool { return s == whole })
 	v.progress("bisecting %s of %s", count(len(candidates), "line"), whole.module.Path)
-	start := time.Now()
+	start, budget := time.Now(), linesBudget
+	if !whole.module.Own {
+		budget = dependencyBudget
+	}
 	verdict, failure := e.Minimize(ctx, others, candidates, e.reach, func(found int) bool {
-		return found < maxLines && time.Since(start) < linesBudget
+		return found < maxLines && time.Since(start) < budget
 	})
 	err = cmp.Or(err, failure)
 	if verdict.Enough && v.proven && len(verdict.Guilty) < len(candidates) {
@@ -46,20 +51,21 @@ func (v *conviction) compilerCauses(ctx context.Context, whole flagPin) ([]resul
 		return causes, err
 	}
 
-	group := v.cause(fmt.Sprintf("%s on these %s of %s", whole.flag.off, count(len(candidates), "line"), whole.module.Path))
+	group := v.cause(fmt.Sprintf("%s on %s of %s", whole.flag.off, count(len(candidates), "line"), whole.module.Path))
 	group.Kind, group.SiteCount = result.Kind(whole.flag.hazard.Kind), len(candidates)
 	group.Why, group.Fix = sentence(whole.flag.subject+" "+whole.flag.hazard.Effect), whole.flag.hazard.Fix
 	if !whole.module.Own {
 		group.Module = whole.module.Path
 	}
-	for i, c := range causes {
-		if i > 0 {
-			group.Related = append(group.Related, c.Site)
-			continue
-		}
-		group.Site, group.Caller = c.Site, c.Caller
-		group.Evidence += " Those shown are the first to change the result."
+	if len(causes) == 0 {
+		group.Evidence += " The search did not find out which of them do harm."
+		return []result.Cause{group}, err
 	}
+	group.Site, group.Caller = causes[0].Site, causes[0].Caller
+	for _, c := range causes[1:] {
+		group.Related = append(group.Related, c.Site)
+	}
+	group.Evidence += " Those shown are the first to change the result. The rest were pinned together, and some may be harmless."
 	return []result.Cause{group}, err
 }
 
@@ -100,11 +106,11 @@ func (v *conviction) inlinedAt(ctx context.Context, p flagPin) (*result.Site, er
 		return nil, err
 	}
 	others := slices.DeleteFunc(slices.Clone(v.guilty), func(s suspect) bool { return s == p })
-	verdict, err := v.experiment.Minimize(ctx, others, uses, v.experiment.reach, func(int) bool { return false })
-	if len(verdict.Guilty) == 0 || verdict.Guilty[0].(flagPin).caller == p.line {
+	first, found, err := v.experiment.First(ctx, others, uses, v.experiment.reach)
+	if !found || first.(flagPin).caller == p.line {
 		return nil, err
 	}
-	return v.caller([]program.Place{verdict.Guilty[0].(flagPin).caller}), err
+	return v.caller([]program.Place{first.(flagPin).caller}), nil
 }
 
 // callerOf returns the user's line that first reaches the function around a place.
@@ -112,8 +118,9 @@ func (q *inquiry) callerOf(ctx context.Context, at program.Place) (*result.Site,
 	declarations, err := q.catalog.Declarations(at.File)
 	for _, d := range declarations {
 		if d.Entry != nil && d.Line <= at.Line && at.Line <= d.LastLine {
-			ran, err := q.watch(ctx, []*rewrite.Site{d.Entry})
-			return q.caller(ran[d.Entry].stack), err
+			entry := []*rewrite.Site{d.Entry}
+			seen, err := q.bench(q.other, entry).firstSighting(ctx, d.Entry, sitePins(entry))
+			return q.caller(seen.stack), err
 		}
 	}
 	return nil, err

@@ -11,10 +11,42 @@ import (
 	"github.com/sametick/sametick/internal/hazard"
 )
 
-// remedy looks for build flags that end a divergence whose cause lies in a dependency, and
-// tries them on the program as it is, with no pins but in the user's own code. It returns "" if none work.
-func (v *conviction) remedy(ctx context.Context) (string, error) {
-	var own, foreign []suspect
+// unfusedMath is the build flag that makes the standard library's portable math agree.
+var unfusedMath = buildFlag(gcflag("math/...", fusing.name+"=qn"))
+
+// portableMath has the settings that make an architecture use that, instead of its assembly.
+var portableMath = map[string]string{"s390x": "GODEBUG=cpu.vx=off"}
+
+// A remedy is a set of build flags, to be tried with the user's own guilty lines pinned or not.
+type remedy struct{ flags, own []suspect }
+
+// setting returns what a side must also have in its environment, if anything.
+func (r remedy) setting(side Side) string {
+	if !slices.Contains(r.flags, suspect(unfusedMath)) {
+		return ""
+	}
+	return portableMath[side.Cell.Arch]
+}
+
+func (l *lab) cures(ctx context.Context, r remedy, side Side) (bool, error) {
+	b := l.bench(side, sitesOf(r.own))
+	for i, side := range b.sides {
+		if setting := r.setting(side); setting != "" {
+			b.sides[i].Cell.Env = append(slices.Clip(side.Cell.Env), setting)
+		}
+	}
+	trial, err := b.trial(ctx, slices.Concat(r.own, r.flags))
+	return trial.Reach == bisect.Whole, err
+}
+
+// A testedRemedy has been tried on the sides that diverged.
+type testedRemedy struct {
+	remedy
+	cured, left []Side
+}
+
+// needRemedy splits all that is guilty by its owner, if this conviction calls for a remedy.
+func (v *conviction) needRemedy() (own, foreign []suspect) {
 	for _, s := range slices.Concat(v.held, v.guilty) {
 		if module := v.moduleOf(s); module != nil && module.Own {
 			own = append(own, s)
@@ -23,27 +55,36 @@ func (v *conviction) remedy(ctx context.Context) (string, error) {
 		}
 	}
 	if !v.proven || !v.exact || !slices.ContainsFunc(v.guilty, func(s suspect) bool { return slices.Contains(foreign, s) }) {
-		return "", nil
+		return nil, nil
 	}
-	v.progress("verifying a remedy")
-	candidates, err := v.remedies(ctx, foreign)
+	return own, foreign
+}
+
+// findRemedy looks for build flags that stand in for the pins in dependencies, and tries them on
+// the program as it is, with no pins but in the user's own code. It returns nil if none work.
+func (q *inquiry) findRemedy(ctx context.Context, own, foreign []suspect) (*testedRemedy, error) {
+	candidates, err := q.remedies(ctx, foreign)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	for _, pinned := range slices.CompactFunc([][]suspect{nil, own}, slices.Equal) {
 		for _, flags := range candidates {
-			agrees := func(side Side) (bool, error) {
-				trial, err := v.bench(side, sitesOf(pinned)).trial(ctx, slices.Concat(pinned, flags))
-				return trial.Reach == bisect.Whole, err
+			r := remedy{flags, pinned}
+			if works, err := q.cures(ctx, r, q.other); err != nil {
+				return nil, err
+			} else if !works {
+				continue
 			}
-			if works, err := agrees(v.other); err != nil {
-				return "", err
-			} else if works {
-				return v.recommend(flags, len(pinned) > 0, agrees)
-			}
+			cured, left, err := q.sift(q.Others, func(side Side) (bool, error) {
+				if side.name() == q.other.name() {
+					return true, nil
+				}
+				return q.cures(ctx, r, side)
+			})
+			return &testedRemedy{r, cured, left}, err
 		}
 	}
-	return "", nil
+	return nil, nil
 }
 
 func (l *lab) moduleOf(s suspect) *program.Module {
@@ -59,7 +100,7 @@ func (l *lab) moduleOf(s suspect) *program.Module {
 }
 
 // remedies returns sets of build flags that could stand in for pins, the smallest first.
-func (v *conviction) remedies(ctx context.Context, pins []suspect) ([][]suspect, error) {
+func (q *inquiry) remedies(ctx context.Context, pins []suspect) ([][]suspect, error) {
 	var flags, inlined []suspect
 	needsTag := false
 	for _, s := range pins {
@@ -69,11 +110,11 @@ func (v *conviction) remedies(ctx context.Context, pins []suspect) ([][]suspect,
 				return []suspect{buildFlag(gcflag(m.Path+"/...", p.flag.name+"=qn"))}
 			}
 			flags = union(flags, off(p.module))
-			for _, m := range v.program.Modules() {
+			for _, m := range q.program.Modules() {
 				inlined = union(inlined, off(m))
 			}
 		} else if p, ok := s.(sitePin); ok && p.Kind == hazard.KindMathLib {
-			flags = union(flags, []suspect{buildFlag(gcflag("math/...", fusing.name+"=qn"))})
+			flags = union(flags, []suspect{unfusedMath})
 		} else {
 			needsTag = true
 		}
@@ -82,7 +123,7 @@ func (v *conviction) remedies(ctx context.Context, pins []suspect) ([][]suspect,
 	if !needsTag {
 		return candidates, nil
 	}
-	tags, err := v.portableTags(ctx)
+	tags, err := q.portableTags(ctx)
 	var tagged [][]suspect
 	for _, tag := range tags {
 		tagged = append(tagged, append(slices.Clone(candidates[len(candidates)-1]), tag))
@@ -90,28 +131,26 @@ func (v *conviction) remedies(ctx context.Context, pins []suspect) ([][]suspect,
 	return tagged, err
 }
 
-// recommend words a remedy, and tries it on the other cells that diverged.
-func (v *conviction) recommend(flags []suspect, withOwnFixes bool, agrees func(Side) (bool, error)) (string, error) {
-	var cured, left []string
-	var err error
-	for _, side := range v.Others {
-		works := slices.Equal(side.Labels, v.other.Labels)
-		if !works && err == nil {
-			works, err = agrees(side)
-		}
-		if works {
-			cured = append(cured, side.Labels[0])
-		} else if err == nil {
-			left = append(left, side.Labels[0])
+// recommend makes a remedy the fix of all that it stands in for, which includes the causes of earlier convictions.
+func (v *conviction) recommend(r *testedRemedy) {
+	var settings []string
+	for _, side := range append([]Side{v.Reference}, r.cured...) {
+		if setting := r.setting(side); setting != "" {
+			settings = union(settings, []string{fmt.Sprintf(", and run it on %s with %s", side.Cell.Arch, setting)})
 		}
 	}
-	text := "build every peer with " + strings.Join(setupOf(flags).flags, " ")
-	if withOwnFixes {
+	text := "build every peer with " + strings.Join(setupOf(r.flags).flags, " ") + strings.Join(settings, "")
+	if len(r.own) > 0 {
 		text += ", and fix your own lines"
 	}
-	text += fmt.Sprintf("\nVerified: all %s then match on %s.", v.span(v.experiment.length), strings.Join(cured, ", "))
-	if len(left) > 0 {
-		text += " That is not enough for " + strings.Join(left, ", ") + "."
+	text += fmt.Sprintf("\nVerified: all %s then match on %s.", v.span(v.experiment.length), strings.Join(names(r.cured), ", "))
+	if len(r.left) > 0 {
+		text += " That is not enough for " + strings.Join(names(r.left), ", ") + "."
 	}
-	return text, err
+	for i, c := range v.causes {
+		if c.Module != "" && (c.Proven || c.Partial) {
+			v.causes[i].Fix = text
+		}
+	}
+	v.remedied = names(r.cured)
 }

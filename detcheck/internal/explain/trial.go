@@ -44,12 +44,7 @@ func (b *bench) trialUpTo(ctx context.Context, pinned []suspect, horizon uint64)
 	defer os.RemoveAll(folder)
 	var requests [2]run.Request
 	for i, side := range b.sides {
-		requests[i] = run.Request{
-			Binary: binaries[i], Scenario: b.Scenario, Cell: side.Cell, MaxBytes: b.MaxBytes,
-			Folder: filepath.Join(folder, strconv.Itoa(i)), Env: s.env,
-		}
-		requests[i].Scenario.Timeout = cmp.Or(b.limit, b.Scenario.Timeout)
-		if err := b.writePlan(&requests[i], s); err != nil {
+		if requests[i], err = b.request(side, binaries[i], filepath.Join(folder, strconv.Itoa(i)), s); err != nil {
 			return bisect.Trial{}, err
 		}
 	}
@@ -65,42 +60,86 @@ func (b *bench) trialUpTo(ctx context.Context, pinned []suspect, horizon uint64)
 		b.limit = min(10*time.Second+30*time.Since(start), cmp.Or(b.Scenario.Timeout, run.DefaultTimeout))
 	}
 	for _, request := range requests {
-		b.readEvents(request)
+		b.readEvents(request, s, b.events)
 	}
 	return b.judge(outcomes)
+}
+
+// observe runs one side with these suspects pinned, only for what its sites report.
+func (b *bench) observe(ctx context.Context, side Side, pinned []suspect) (events, error) {
+	s := setupOf(pinned)
+	binary, err := b.buildSide(ctx, side, s)
+	if _, refused := errors.AsType[*build.Error](err); refused {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	folder := b.newFolder()
+	defer os.RemoveAll(folder)
+	request, err := b.request(side, binary, folder, s)
+	if err == nil {
+		_, err = run.Run(ctx, request)
+	}
+	seen := events{}
+	b.readEvents(request, s, seen)
+	return seen, err
+}
+
+// firstSighting returns what a site reports on the reference or, if it does not run there, on the other side.
+func (b *bench) firstSighting(ctx context.Context, site *rewrite.Site, pinned []suspect) (event, error) {
+	for _, side := range b.sides {
+		seen, err := b.observe(ctx, side, pinned)
+		if e, ran := seen[site]; ran || err != nil {
+			return e, err
+		}
+	}
+	return event{}, nil
 }
 
 func usesTape(site *rewrite.Site) bool { return site.Hazard != nil && site.Pin != hazard.PinOrder }
 
 func pinFile(r run.Request, name string) string { return filepath.Join(r.Folder, "pin", name) }
 
-func (b *bench) writePlan(r *run.Request, s setup) error {
+func (b *bench) request(side Side, binary build.Binary, folder string, s setup) (run.Request, error) {
+	r := run.Request{Binary: binary, Scenario: b.Scenario, Cell: side.Cell, MaxBytes: b.MaxBytes, Folder: folder, Env: s.env}
+	r.Scenario.Timeout = cmp.Or(b.limit, b.Scenario.Timeout)
 	if len(b.files) == 0 {
-		return nil
+		return r, nil
 	}
-	plan := make([]byte, len(b.catalog.Sites))
+	var plan []byte
 	for _, site := range s.sites {
+		plan = append(plan, make([]byte, max(0, site.ID+1-len(plan)))...)
 		plan[site.ID] = cmp.Or(s.modes[site], pin.On)
 	}
-	r.Env = append(slices.Clip(r.Env), pin.Variable+"="+pinFile(*r, ""))
-	return errors.Join(
-		os.MkdirAll(pinFile(*r, ""), 0o777),
-		os.WriteFile(pinFile(*r, pin.PlanFile), plan, 0o666),
-		os.WriteFile(pinFile(*r, pin.CallerFile), []byte(strings.Join(s.callers, "\n")), 0o666),
+	r.Env = append(slices.Clip(r.Env), pin.Variable+"="+pinFile(r, ""))
+	return r, errors.Join(
+		os.MkdirAll(pinFile(r, ""), 0o777),
+		os.WriteFile(pinFile(r, pin.PlanFile), plan, 0o666),
+		os.WriteFile(pinFile(r, pin.CallerFile), []byte(strings.Join(s.callers, "\n")), 0o666),
 	)
 }
 
+// runBoth ends each run once it has passed horizon, and the second once it has left the first's
+// stream. Most trials are decided early, and an emulated run is slow.
 func (b *bench) runBoth(ctx context.Context, requests [2]run.Request, taped bool, horizon uint64) (outcomes [2]run.Outcome, err error) {
 	// A 32-bit side records, since only its values fit both.
 	first, second := 0, 1
 	if isNarrow(requests[1].Cell) {
 		first, second = 1, 0
 	}
+	// The last line of a stream that is still growing may be half written.
+	passed := func(t trace.Trace) bool {
+		return t.Length > 0 && t.Length-1 > horizon && t.ByLine == b.Reference.Outcome.Trace.ByLine
+	}
 	var errFirst error
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		outcomes[first], errFirst = run.Run(ctx, requests[first])
+		if horizon == bisect.Whole {
+			outcomes[first], errFirst = run.Run(ctx, requests[first])
+		} else {
+			outcomes[first], errFirst = runUntil(ctx, requests[first], passed)
+		}
 	}()
 	// Runs of one binary take turns whatever is pinned, so that they compete for the CPUs alike in every trial.
 	if taped || b.spaced || b.Jobs == 1 || requests[0].Binary == requests[1].Binary {
@@ -113,29 +152,33 @@ func (b *bench) runBoth(ctx context.Context, requests [2]run.Request, taped bool
 	if b.spaced {
 		time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
 	}
-	outcomes[second], err = runUntilDecided(ctx, requests[second], done, &outcomes[first].Trace, horizon)
+	outcomes[second], err = runUntil(ctx, requests[second], func(t trace.Trace) bool {
+		select {
+		case <-done:
+			d, _ := trace.Compare(outcomes[first].Trace, t)
+			return passed(t) || d != nil && d.Index+1 < t.Length && t.ByLine == outcomes[first].Trace.ByLine
+		default:
+			return passed(t)
+		}
+	})
 	<-done
 	return outcomes, cmp.Or(errFirst, err)
 }
 
-// runUntilDecided ends a run once it has passed horizon or left another's stream, which is
-// whole when done is closed. Most trials are decided early, and an emulated run is slow.
-func runUntilDecided(ctx context.Context, r run.Request, done <-chan struct{}, other *trace.Trace, horizon uint64) (run.Outcome, error) {
+// runUntil abandons a run once its stream so far is enough.
+func runUntil(ctx context.Context, r run.Request, enough func(trace.Trace) bool) (run.Outcome, error) {
 	running, stop := context.WithCancel(ctx)
 	var sofar *trace.Trace
 	var watcher sync.WaitGroup
 	watcher.Go(func() {
-		<-done
-		for pause := 100 * time.Millisecond; ; pause += pause / 4 {
+		// Each look reads the whole stream, so they get rarer.
+		for pause := 30 * time.Millisecond; ; pause += pause / 6 {
 			select {
 			case <-running.Done():
 				return
 			case <-time.After(pause):
 			}
-			t, err := r.Peek()
-			// The last line may be half written.
-			d, _ := trace.Compare(*other, t)
-			if err == nil && d != nil && (d.Index+1 < t.Length || d.Index > horizon) && t.ByLine == other.ByLine {
+			if t, err := r.Peek(); err == nil && enough(t) {
 				sofar = &t
 				stop()
 				return
@@ -178,6 +221,8 @@ func (b *bench) judge(outcomes [2]run.Outcome) (bisect.Trial, error) {
 				trial.Streams[i] = *line
 			}
 		}
+	case outcomes[0].Ending == abandoned || outcomes[1].Ending == abandoned:
+		trial.Reach = traces[0].Length
 	case !b.broken && finished(outcomes[0]) == finished(outcomes[1]):
 		trial.Reach, b.length = bisect.Whole, traces[0].Length
 	}
@@ -198,17 +243,21 @@ type event struct {
 
 type events map[*rewrite.Site]event
 
-func (b *bench) readEvents(r run.Request) {
+func (b *bench) readEvents(r run.Request, s setup, into events) {
+	pinned := map[string]*rewrite.Site{}
+	for _, site := range s.sites {
+		pinned[strconv.Itoa(site.ID)] = site
+	}
 	text, _ := os.ReadFile(pinFile(r, pin.EventFile)) // a run may end before it has any
 	turn := 0
 	for line := range strings.Lines(string(text)) {
 		fields := strings.SplitN(line, "\t", 3)
-		if len(fields) < 3 {
+		if len(fields) < 3 || pinned[fields[1]] == nil {
 			continue
 		}
 		level, _ := strconv.Atoi(fields[0])
-		id, _ := strconv.Atoi(fields[1])
-		site, known := b.catalog.Sites[id], b.events[b.catalog.Sites[id]]
+		site := pinned[fields[1]]
+		known := into[site]
 		if level == pin.Called {
 			known.calls = append(known.calls, b.program.Places(fields[2]))
 		}
@@ -216,6 +265,6 @@ func (b *bench) readEvents(r run.Request) {
 			known.order, known.stack = turn, b.program.Places(fields[2])
 		}
 		known.level = max(known.level, level)
-		b.events[site] = known
+		into[site] = known
 	}
 }

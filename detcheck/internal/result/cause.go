@@ -89,7 +89,8 @@ type Cause struct {
 	Scenario string   `json:"scenario"`
 	Cells    []string `json:"cells,omitempty"`
 
-	// Related lists further guilty sites, earliest first. SiteCount, if set, counts all of them and Site.
+	// Related lists further guilty sites, earliest first. SiteCount, if set, counts Site, these, and
+	// the unlisted ones. Where a module was pinned as a whole, those may include harmless ones, and Evidence says so.
 	Related   []Site `json:"related,omitempty"`
 	SiteCount int    `json:"site_count,omitempty"`
 	// Caller is the user's line that leads to a Site in a dependency, or to a helper with several callers.

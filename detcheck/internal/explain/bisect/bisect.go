@@ -126,29 +126,44 @@ func (s *Search[S]) Reach(ctx context.Context, pinned []S) (uint64, error) {
 	case s.Noisy:
 		return s.reach(ctx, pinned, s.repeats(stepDoubt))
 	}
-	for _, known := range s.known {
-		if len(known.pinned) == len(pinned) && !slices.ContainsFunc(pinned, func(p S) bool { return !known.pinned[p] }) {
-			return known.reach, nil
-		}
+	if reach, ok := s.recall(pinned); ok {
+		return reach, nil
 	}
 	reach, err := s.reach(ctx, pinned, 1)
 	if err == nil {
-		set := map[S]bool{}
-		for _, p := range pinned {
-			set[p] = true
-		}
-		s.known = append(s.known, outcome[S]{set, reach})
+		s.remember(pinned, reach)
 	}
 	return reach, err
 }
 
+func (s *Search[S]) recall(pinned []S) (reach uint64, ok bool) {
+	for _, known := range s.known {
+		if len(known.pinned) == len(pinned) && !slices.ContainsFunc(pinned, func(p S) bool { return !known.pinned[p] }) {
+			return known.reach, true
+		}
+	}
+	return 0, false
+}
+
+func (s *Search[S]) remember(pinned []S, reach uint64) {
+	set := map[S]bool{}
+	for _, p := range pinned {
+		set[p] = true
+	}
+	s.known = append(s.known, outcome[S]{set, reach})
+}
+
 // passes reports whether the sides agree for longer than mark, which takes no whole trial to see.
 func (s *Search[S]) passes(ctx context.Context, pinned []S, mark uint64) (bool, error) {
-	if s.Noisy {
+	if _, known := s.recall(pinned); known || s.Noisy {
 		reach, err := s.Reach(ctx, pinned)
 		return reach > mark, err
 	}
 	trial, err := s.Target(ctx, slices.Concat(s.Held, pinned), mark)
+	// Any other reach may be where the trial was ended.
+	if err == nil && (trial.Reach <= mark || trial.Reach == Whole) {
+		s.remember(pinned, trial.Reach)
+	}
 	return trial.Reach > mark, err
 }
 
@@ -230,18 +245,9 @@ func (s *Search[S]) Minimize(ctx context.Context, fixed, suspects []S, goal uint
 		if err != nil || len(suspects) == 0 || guilty != nil && !more(len(guilty)) {
 			return Verdict[S]{Guilty: guilty}, err
 		}
-		// The last of the shortest prefix that gets further is needed to get further.
-		low, high := 0, len(suspects)-1
-		for low < high {
-			middle := (low + high) / 2
-			switch further, err := s.passes(ctx, slices.Concat(guilty, suspects[:middle+1], fixed), sofar); {
-			case err != nil:
-				return Verdict[S]{Guilty: guilty, Open: suspects[low : high+1]}, err
-			case further:
-				high = middle
-			default:
-				low = middle + 1
-			}
+		low, high, err := s.next(ctx, slices.Concat(guilty, fixed), suspects, sofar)
+		if err != nil {
+			return Verdict[S]{Guilty: guilty, Open: suspects[low : high+1]}, err
 		}
 		guilty = append(guilty, suspects[low])
 		suspects = slices.Delete(suspects, low, low+1)
@@ -260,6 +266,33 @@ func (s *Search[S]) Minimize(ctx context.Context, fixed, suspects []S, goal uint
 		}
 	}
 	return Verdict[S]{Guilty: guilty, Enough: err == nil}, err
+}
+
+// next narrows down the last of the shortest prefix of suspects that gets past mark, which is
+// needed to get past it. Without an error, low and high are both its index.
+func (s *Search[S]) next(ctx context.Context, fixed, suspects []S, mark uint64) (low, high int, err error) {
+	for high = len(suspects) - 1; low < high; {
+		middle := (low + high) / 2
+		switch further, err := s.passes(ctx, slices.Concat(suspects[:middle+1], fixed), mark); {
+		case err != nil:
+			return low, high, err
+		case further:
+			high = middle
+		default:
+			low = middle + 1
+		}
+	}
+	return low, high, nil
+}
+
+// First returns the suspect that Minimize would find first, if there is one, and does not try whether it is enough.
+func (s *Search[S]) First(ctx context.Context, fixed, suspects []S, goal uint64) (first S, found bool, err error) {
+	sofar, err := s.Reach(ctx, fixed)
+	if err != nil || sofar >= goal || len(suspects) == 0 {
+		return first, false, err
+	}
+	i, _, err := s.next(ctx, fixed, suspects, sofar)
+	return suspects[i], err == nil, err
 }
 
 // Convict minimizes and, if the goal is Whole, proves. Where luck has misled it, it tries once more.

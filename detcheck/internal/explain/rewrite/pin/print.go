@@ -3,11 +3,11 @@
 package pin
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
 	"reflect"
-	"regexp"
 )
 
 // Print blanks the addresses in the output of a function of package fmt.
@@ -44,10 +44,7 @@ func Print[F any](site int, f F) F {
 	})
 }
 
-var (
-	hexadecimal    = regexp.MustCompile(`0x[0-9a-f]+`)
-	addressNumbers = map[string]int{}
-)
+var addressNumbers = map[string]int{}
 
 // A blanker knows the addresses in a call's operands. Other numbers must stay:
 // blanking a hash would hide every bug, and have this site blamed for it.
@@ -87,19 +84,30 @@ func (b blanker) collect(v reflect.Value, pointers int) {
 }
 
 // blank numbers addresses as they appear, so that different objects stay different.
-func (b blanker) blank(text []byte) []byte {
-	return hexadecimal.ReplaceAllFunc(text, func(number []byte) []byte {
-		if !b.addresses[string(number)] {
-			return number
+// It does without package regexp, which would take longer to compile for each cell than all the rest.
+func (b blanker) blank(text []byte) (blanked []byte) {
+	for {
+		start := bytes.Index(text, []byte("0x"))
+		if start < 0 {
+			return append(blanked, text...)
 		}
-		note(b.site, Fired)
-		mu.Lock()
-		defer mu.Unlock()
-		if addressNumbers[string(number)] == 0 {
-			addressNumbers[string(number)] = len(addressNumbers) + 1
-		}
-		return fmt.Appendf(nil, "0x%010x", addressNumbers[string(number)])
-	})
+		rest := bytes.TrimLeft(text[start+len("0x"):], "0123456789abcdef")
+		blanked = append(append(blanked, text[:start]...), b.renumber(text[start:len(text)-len(rest)])...)
+		text = rest
+	}
+}
+
+func (b blanker) renumber(number []byte) []byte {
+	if !b.addresses[string(number)] {
+		return number
+	}
+	note(b.site, Fired)
+	mu.Lock()
+	defer mu.Unlock()
+	if addressNumbers[string(number)] == 0 {
+		addressNumbers[string(number)] = len(addressNumbers) + 1
+	}
+	return fmt.Appendf(nil, "0x%010x", addressNumbers[string(number)])
 }
 
 func (b blanker) Write(p []byte) (int, error) { return b.to.Write(b.blank(p)) }

@@ -103,9 +103,24 @@ func Pure[F any](site int, f F) F {
 	if !pinned(site) {
 		return f
 	}
+	// Functions such as math.Sin are called in hot loops, where reflection would take most of a run.
+	if unary, ok := any(f).(func(float64) float64); ok {
+		return any(func(x float64) float64 { return replayFloat(site, x, unary(x)) }).(F)
+	}
 	return intercept(f, func(in values, call func(values) values) values {
 		return replay(site, keyOf(site, inputOf(in)), call(in))
 	})
+}
+
+func replayFloat(site int, input, own float64) float64 {
+	note(site, Reached)
+	var in, out [8]byte
+	recorded, differs := exchange(keyOf(site, appendFloat(in[:0], input)), appendFloat(out[:0], own))
+	if !differs || plan[site] == Placebo {
+		return own
+	}
+	note(site, Fired)
+	return math.Float64frombits(recorded.word())
 }
 
 // Draw replays a seeded generator's results. Its state cannot be seen, so the bits that are
