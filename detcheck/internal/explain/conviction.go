@@ -128,7 +128,8 @@ func (v *conviction) siteCauses(ctx context.Context, site *rewrite.Site) ([]resu
 		return []result.Cause{c}, err
 	}
 	err := v.seekRaces(ctx)
-	return v.orRaces(c, site), err
+	causes, failure := v.orRaces(ctx, c, site)
+	return causes, cmp.Or(err, failure)
 }
 
 // describe fills in all that a site says about itself.

@@ -58,6 +58,7 @@ func TestRunsThatPinsCutShortDoNotAgree(t *testing.T) {
 		"finished":         {whole, whole, true},
 		"left early":       {whole, outcome(run.Finished, 3), false},
 		"crashed":          {whole, outcome(run.Crashed, 100), false},
+		"abandoned":        {whole, outcome(abandoned, 100), false},
 		"hung":             {whole, outcome(run.Stopped, 100), false},
 		"crashed as usual": {crash, crash, true},
 		"crashed sooner":   {crash, outcome(run.Crashed, 6), false},

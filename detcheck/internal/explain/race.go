@@ -9,8 +9,10 @@ import (
 
 	"github.com/sametick/sametick/detcheck/internal/build"
 	"github.com/sametick/sametick/detcheck/internal/cell"
+	"github.com/sametick/sametick/detcheck/internal/explain/bisect"
 	"github.com/sametick/sametick/detcheck/internal/explain/program"
 	"github.com/sametick/sametick/detcheck/internal/explain/rewrite"
+	"github.com/sametick/sametick/detcheck/internal/explain/rewrite/pin"
 	"github.com/sametick/sametick/detcheck/internal/result"
 	"github.com/sametick/sametick/detcheck/internal/run"
 )
@@ -48,6 +50,8 @@ type race struct {
 	accesses [][]program.Place
 	// starts has the stacks at which their goroutines were started.
 	starts []program.Place
+	// idle says that its write does not seem to reach the stream.
+	idle bool
 }
 
 func (s *search) parseRace(report string) (r race) {
@@ -104,13 +108,13 @@ func (s *search) raceCause(r race) result.Cause {
 
 // orRaces tells races from a mere order of goroutines, both of which the same pin ends.
 // So a race is proven only if nothing else about those goroutines could be to blame.
-func (v *conviction) orRaces(c result.Cause, site *rewrite.Site) []result.Cause {
+func (v *conviction) orRaces(ctx context.Context, c result.Cause, site *rewrite.Site) ([]result.Cause, error) {
 	if v.Race == nil {
 		if !v.raceFree {
 			c.Proven = false
 			c.Evidence += " The race detector did not run, so this may be a data race."
 		}
-		return []result.Cause{c}
+		return []result.Cause{c}, nil
 	}
 	var races []race
 	var lines []program.Place
@@ -131,25 +135,79 @@ func (v *conviction) orRaces(c result.Cause, site *rewrite.Site) []result.Cause 
 			c.Proven = false
 			c.Evidence += " The data race may be among these goroutines."
 		}
-		return []result.Cause{c}
+		return []result.Cause{c}, nil
 	}
 
 	var doubt string
 	switch {
 	case len(races) > 1:
-		doubt = fmt.Sprintf(" They have %d races, and no experiment can tell which of them do harm.", len(races))
+		doubt = fmt.Sprintf(" They have %d races, and no experiment can prove which of them do harm.", len(races))
 	case site.Communicates || !site.Sealed:
 		doubt = " They may also communicate, and their order then matters even without the race."
 	case len(v.reports) == 0:
 		doubt = " They may have other races, which the detector could not show here."
 	}
 	var causes []result.Cause
-	for _, r := range races[:min(maxSuspected, len(races))] {
+	var err error
+	if doubt != "" && c.Proven {
+		if races, err = v.idleLast(ctx, races); races[0].idle {
+			order := c
+			order.Proven = false
+			order.Evidence += " They also race, but on memory that does not seem to reach the stream."
+			causes = append(causes, order)
+		}
+	}
+	for _, r := range races[:min(maxSuspected-len(causes), len(races))] {
 		r.starts = []program.Place{placeOf(site).OnLine()}
 		cause := v.raceCause(r)
 		cause.Cells, cause.Proven = union(c.Cells, cause.Cells), c.Proven && doubt == ""
-		cause.Evidence += " " + strings.Replace(c.Evidence, pinning[site.Kind], "these goroutines run one at a time", 1) + doubt
+		if r.idle {
+			cause.Evidence += " It may be harmless: with these goroutines run one at a time, leaving out this write changes nothing in the stream."
+		} else {
+			cause.Evidence += " " + strings.Replace(c.Evidence, pinning[site.Kind], "these goroutines run one at a time", 1) + doubt
+		}
 		causes = append(causes, cause)
 	}
-	return causes
+	return causes, err
+}
+
+// maxOmissions bounds the races that get a trial of their own.
+const maxOmissions = 8
+
+// idleLast marks the races whose write one side can leave out and still agree, and puts them last.
+// That proves nothing: a value that is soon overwritten can matter only when goroutines overlap.
+func (v *conviction) idleLast(ctx context.Context, races []race) ([]race, error) {
+	pinned := slices.Concat(v.held, v.guilty)
+	sites := sitesOf(pinned)
+	omissions := make([]*rewrite.Site, len(races))
+	for i, r := range races[:min(maxOmissions, len(races))] {
+		if len(r.accesses) == 0 {
+			continue
+		}
+		write := r.accesses[0][0]
+		omission, err := v.catalog.Omission(write.File, write.Line)
+		if err != nil {
+			return races, err
+		}
+		if omissions[i] = omission; omission != nil {
+			sites = append(sites, omission)
+		}
+	}
+	b := v.bench(v.other, sites)
+	b.limit = v.experiment.limit // a goroutine may wait for the write
+	var active, idle []race
+	var err error
+	for i, r := range races {
+		if omission := omissions[i]; omission != nil && err == nil {
+			var trial bisect.Trial
+			trial, err = b.trial(ctx, append(slices.Clip(pinned), sitePin{omission}))
+			r.idle = trial.Reach == bisect.Whole && b.events[omission].level >= pin.Fired
+		}
+		if r.idle {
+			idle = append(idle, r)
+		} else {
+			active = append(active, r)
+		}
+	}
+	return append(active, idle...), err
 }

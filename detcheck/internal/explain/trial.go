@@ -96,7 +96,9 @@ func (b *bench) firstSighting(ctx context.Context, site *rewrite.Site, pinned []
 	return event{}, nil
 }
 
-func usesTape(site *rewrite.Site) bool { return site.Hazard != nil && site.Pin != hazard.PinOrder }
+func usesTape(site *rewrite.Site) bool {
+	return site.Omits || site.Hazard != nil && site.Pin != hazard.PinOrder
+}
 
 func pinFile(r run.Request, name string) string { return filepath.Join(r.Folder, "pin", name) }
 

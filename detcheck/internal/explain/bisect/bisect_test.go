@@ -177,3 +177,31 @@ func TestSteadyControlEndsAtTheFirstAgreement(t *testing.T) {
 		t.Errorf("got %d trials, %d diverged, %v", s.Trials, s.Diverged, err)
 	}
 }
+
+func TestFirstMakesNoWholeTrial(t *testing.T) {
+	f := &fake{bugs: map[int]uint64{9: 50, 30: 2}}
+	s := start(t, f.target, false)
+	s.Target = func(ctx context.Context, pinned []int, horizon uint64) (Trial, error) {
+		if horizon != 2 {
+			t.Errorf("%v was tried up to %d", pinned, horizon)
+		}
+		return f.target(ctx, pinned, horizon)
+	}
+	if first, found, err := s.First(t.Context(), nil, upTo(64), Whole); first != 30 || !found || err != nil {
+		t.Errorf("got %d, %t, %v", first, found, err)
+	}
+}
+
+func TestTrialEndedAtItsHorizonIsNotRemembered(t *testing.T) {
+	f := &fake{bugs: map[int]uint64{0: 5}}
+	s := start(t, func(ctx context.Context, pinned []int, horizon uint64) (Trial, error) {
+		trial, err := f.target(ctx, pinned, horizon)
+		if trial.Reach > horizon {
+			trial.Reach = horizon + 1
+		}
+		return trial, err
+	}, false)
+	if verdict, err := s.Minimize(t.Context(), nil, upTo(8), Whole, always); !verdict.Enough || !slices.Equal(verdict.Guilty, []int{0}) {
+		t.Errorf("got %+v, %v", verdict, err)
+	}
+}

@@ -21,15 +21,10 @@ type Declaration struct {
 
 // Declarations lists those of a Go file, which need not be part of any cell's build.
 func (c *Catalog) Declarations(path string) ([]Declaration, error) {
-	fset := token.NewFileSet()
-	syntax, err := parser.ParseFile(fset, path, nil, parser.SkipObjectResolution)
+	r, syntax, err := c.parse(path)
 	if err != nil {
 		return nil, err
 	}
-	if err := c.read(fset, syntax); err != nil {
-		return nil, err
-	}
-	r := rewriter{catalog: c, fset: fset}
 	var all []Declaration
 	describe := func(name string, node ast.Node) Declaration {
 		return Declaration{Name: name, Line: r.position(node.Pos()).Line, LastLine: r.position(node.End()).Line, Text: r.text(node)}
@@ -55,6 +50,16 @@ func (c *Catalog) Declarations(path string) ([]Declaration, error) {
 		}
 	}
 	return all, nil
+}
+
+// parse returns a file's syntax, and a rewriter that knows no types.
+func (c *Catalog) parse(path string) (rewriter, *ast.File, error) {
+	r := rewriter{catalog: c, fset: token.NewFileSet()}
+	syntax, err := parser.ParseFile(r.fset, path, nil, parser.SkipObjectResolution)
+	if err != nil {
+		return r, nil, err
+	}
+	return r, syntax, c.read(r.fset, syntax)
 }
 
 func (r rewriter) entry(fn *ast.FuncDecl) *Site {

@@ -306,3 +306,16 @@ func main() {
 		}
 	}
 }
+
+func TestZipfIsWatched(t *testing.T) {
+	t.Parallel()
+	_, catalog := load(t, "1.26", []byte(`package main
+
+import "math/rand/v2"
+
+func main() { println(rand.NewZipf(rand.New(rand.NewPCG(1, 2)), 1.01, 1, 1<<60).Uint64()) }
+`))
+	if !slices.ContainsFunc(catalog.Sites, func(site *Site) bool { return site.Kind == hazard.KindMathLib && site.Watched }) {
+		t.Error("a pin that cannot work would clear the draw of suspicion")
+	}
+}

@@ -28,6 +28,8 @@ type Site struct {
 	Common bool
 	// Watched says that the site has no pin, and only reports that it ran.
 	Watched bool
+	// Omits marks an [Catalog.Omission], which has no hazard.
+	Omits bool
 	// Word marks a conversion to int or uint.
 	Word bool
 	// Tidied marks a site that looks harmless: a sort follows it, or it feeds a log line.

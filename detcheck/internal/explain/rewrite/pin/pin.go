@@ -111,6 +111,15 @@ func Mark(site int) {
 	}
 }
 
+// Omit reports whether to leave out a statement, which only the second run of a pair does.
+func Omit(site int) bool {
+	if !pinned(site) || recording != nil {
+		return false
+	}
+	note(site, Fired)
+	return true
+}
+
 // Watch is Mark for an expression.
 func Watch[T any](site int, v T) T {
 	Mark(site)
