@@ -66,7 +66,7 @@ type search struct {
 	// held has the guilty so far. They stay pinned, so that the next cause can show.
 	held   []suspect
 	causes []result.Cause
-	// remedied names the sides that a reported remedy makes agree.
+	// remedied names the sides that the reported remedy is enough for, by itself.
 	remedied []string
 	// racesSought says that the search has tried the race detector, and raceFree that it found nothing.
 	racesSought, raceFree bool

@@ -152,5 +152,8 @@ func (v *conviction) recommend(r *testedRemedy) {
 			v.causes[i].Fix = text
 		}
 	}
-	v.remedied = names(r.cured)
+	// The user's lines were pinned by the module, and another side may need more of them than were named.
+	if v.remedied = nil; len(r.own) == 0 {
+		v.remedied = names(r.cured)
+	}
 }
