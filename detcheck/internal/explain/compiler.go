@@ -127,7 +127,7 @@ func (l *lab) matches(ctx context.Context, c cell.Cell, flags []string, p flagPi
 			pattern = pkg.Path
 		}
 		if p.depth.covers(pkg) {
-			listing[trialFlag(pattern, p.flag.name+"="+listOff)] = true
+			listing[gcflag(pattern, p.flag.name+"="+listOff)] = true
 		}
 	}
 	flags = slices.Concat(flags, slices.Sorted(maps.Keys(listing)))
@@ -153,9 +153,6 @@ func (l *lab) matches(ctx context.Context, c cell.Cell, flags []string, p flagPi
 }
 
 func gcflag(pattern, debug string) string { return fmt.Sprintf("-gcflags=%s=-d=%s", pattern, debug) }
-
-// trialFlag is gcflag for a build that is thrown away, and is quicker without debug information.
-func trialFlag(pattern, debug string) string { return gcflag(pattern, debug) + " -dwarf=false" }
 
 // gcflags returns the flags that carry out pins in a build with the given flags.
 // They name only the packages that change, so that the others come from the cache.
@@ -185,7 +182,7 @@ func (l *lab) gcflags(ctx context.Context, c cell.Cell, flags []string, pins []f
 	var gcflags []string
 	for _, pkg := range slices.Sorted(maps.Keys(settings)) {
 		slices.Sort(settings[pkg])
-		gcflags = append(gcflags, trialFlag(pkg, strings.Join(settings[pkg], ",")))
+		gcflags = append(gcflags, gcflag(pkg, strings.Join(settings[pkg], ",")))
 	}
 	return gcflags, nil
 }
