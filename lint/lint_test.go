@@ -37,7 +37,7 @@ func TestRules(t *testing.T) {
 	t.Parallel()
 	results := analysistest.Run(t, analysistest.TestData(), newAnalyzer(),
 		"./chains", "./clock", "./concurrency", "./environment", "./float/ban", "./float/portable",
-		"./maporder/ban", "./maporder/escapes", "./maporder/harmless", "./markers", "./nofix",
+		"./maporder/ban", "./maporder/escapes", "./maporder/game", "./maporder/harmless", "./markers", "./nofix",
 		"./platform", "./random", "./roots")
 	for _, result := range results {
 		for _, d := range result.Diagnostics {
@@ -48,6 +48,28 @@ func TestRules(t *testing.T) {
 		}
 	}
 }
+
+// Each line that fires with maps=unproven must be silent without.
+func TestUnproven(t *testing.T) {
+	t.Parallel()
+	strict := newAnalyzer()
+	if err := strict.Flags.Set("maps", "unproven"); err != nil {
+		t.Fatal(err)
+	}
+	analysistest.Run(t, analysistest.TestData(), strict, "./maporder/unproven")
+	results := analysistest.Run(unmet{}, analysistest.TestData(), newAnalyzer(), "./maporder/unproven")
+	if len(results) != 1 {
+		t.Fatalf("got %d results, want 1", len(results))
+	}
+	for _, d := range results[0].Diagnostics {
+		t.Errorf("%s: reported by default: %s", results[0].Pass.Fset.Position(d.Pos), d.Message)
+	}
+}
+
+// unmet ignores the "want" comments that a run does not meet.
+type unmet struct{}
+
+func (unmet) Errorf(string, ...any) {}
 
 func TestFixes(t *testing.T) {
 	t.Parallel()

@@ -97,6 +97,9 @@ func isStandard(pass *analysis.Pass) bool {
 	return !inModule && !strings.Contains(first, ".")
 }
 
+// released reports whether the package belongs to a versioned dependency.
+func (c *checker) released() bool { return c.pass.Module != nil && c.pass.Module.Version != "" }
+
 func (c *checker) imported(obj types.Object) (f fact) {
 	if obj.Pkg() != nil && obj.Pkg() != c.pass.Pkg {
 		c.pass.ImportObjectFact(obj, &f)
@@ -112,7 +115,7 @@ func (c *checker) export() {
 			}
 			f := &fact{Reaches: u.reaches}
 			if fn, ok := obj.(*types.Func); ok {
-				f.Effects, f.Fusion = c.rules.Effects.Summary(fn), c.rules.Fusion(fn)
+				f.Effects, f.Fusion = c.rules.Effects.Export(fn, c.released()), c.rules.Fusion(fn)
 				if term := c.rules.Effects.Formulas.Function(fn); term.Small() {
 					f.Formula = term
 				}

@@ -15,16 +15,28 @@ type Options struct {
 // A Policy holds the settings that a marker can override.
 type Policy struct {
 	PortableFloats bool
-	BanMaps        bool
+	Maps           MapPolicy
 }
+
+// A MapPolicy says which map iterations are reported. Each reports more than the one before.
+type MapPolicy int
+
+// The policies.
+const (
+	Escaping MapPolicy = iota
+	Unproven
+	Ban
+)
+
+var mapPolicies = map[string]MapPolicy{"escaping": Escaping, "unproven": Unproven, "ban": Ban}
 
 // Set changes one setting, as it is spelt in flags, markers and configuration.
 func (p *Policy) Set(name, value string) error {
 	switch name + "=" + value {
 	case "floats=ban", "floats=portable":
 		p.PortableFloats = value == "portable"
-	case "maps=escaping", "maps=ban":
-		p.BanMaps = value == "ban"
+	case "maps=escaping", "maps=unproven", "maps=ban":
+		p.Maps = mapPolicies[value]
 	default:
 		if choices, known := choices[name]; known {
 			return errors.New(name + " must be " + choices)
@@ -34,13 +46,13 @@ func (p *Policy) Set(name, value string) error {
 	return nil
 }
 
-var choices = map[string]string{"floats": "ban or portable", "maps": "escaping or ban"}
+var choices = map[string]string{"floats": "ban or portable", "maps": "escaping, unproven or ban"}
 
 // Register defines the flags that set o.
 func (o *Options) Register(flags *flag.FlagSet) {
 	flags.BoolVar(&o.All, "all", o.All, "check every named package, marked //detlint:sim or not")
 	flags.Func("floats", "`mode`: ban (the default) reports any float, portable only what differs between machines",
 		func(value string) error { return o.Set("floats", value) })
-	flags.Func("maps", "`mode`: escaping (the default) reports map iteration whose order can escape, ban all of it",
+	flags.Func("maps", "`mode`: escaping (the default) reports map iteration whose order is seen to escape, unproven all that is not shown safe, ban all",
 		func(value string) error { return o.Set("maps", value) })
 }

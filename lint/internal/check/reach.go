@@ -1,7 +1,6 @@
 package check
 
 import (
-	"go/ast"
 	"slices"
 	"strings"
 
@@ -16,7 +15,7 @@ type Reach struct {
 	Rule        hazard.Rule
 	Why, Advice string
 	Chain       []rule.Step   // from inside the function to the guilty line
-	Returned    *effect.Items // as in rule.Finding
+	Order       order.Verdict // as in rule.Finding
 }
 
 // spread gives each unit the shortest chain to a hazard of each rule.
@@ -31,9 +30,7 @@ func (c *checker) spread() {
 	}
 	var queue []arrival
 	add := func(u *unit, r Reach) {
-		if !slices.ContainsFunc(u.reaches, func(known Reach) bool {
-			return known.Rule == r.Rule && (known.Returned == nil || r.Returned != nil)
-		}) {
+		if !slices.ContainsFunc(u.reaches, func(known Reach) bool { return known.Rule == r.Rule && known.Order.Covers(r.Order) }) {
 			u.reaches, queue = append(u.reaches, r), append(queue, arrival{u, r})
 		}
 	}
@@ -47,8 +44,8 @@ func (c *checker) spread() {
 			}
 		}
 		for _, f := range u.findings {
-			if !f.Banned && !c.tunedPerPlatform(f) && c.excepted(f.Rule, f.Node, f.Trigger) == nil {
-				add(u, Reach{f.Rule, f.Why, f.Advice, c.chainOf(f), f.Returned})
+			if (!f.Banned || f.Order.Level == effect.Cleared) && !c.tunedPerPlatform(f) && c.excepted(f.Rule, f.Node, f.Trigger) == nil {
+				add(u, Reach{f.Rule, f.Why, f.Advice, c.chainOf(f), f.Order})
 			}
 		}
 	}
@@ -68,9 +65,8 @@ func (c *checker) spread() {
 // released dependency that has files for several. Fast hashes and codecs are
 // full of casts that their build constraints make right.
 func (c *checker) tunedPerPlatform(f rule.Finding) bool {
-	released := c.pass.Module != nil && c.pass.Module.Version != ""
 	platform := f.Rule == hazard.RulePlatform || strings.HasPrefix(f.Why, "cpu.")
-	return platform && released && len(c.pass.OtherFiles)+len(c.pass.IgnoredFiles) > 0
+	return platform && c.released() && len(c.pass.OtherFiles)+len(c.pass.IgnoredFiles) > 0
 }
 
 func (c *checker) chainOf(f rule.Finding) []rule.Step {
@@ -82,14 +78,10 @@ func (c *checker) chainOf(f rule.Finding) []rule.Step {
 
 // through extends a reach by the link that leads to it, and reports whether it still matters.
 func (c *checker) through(l link, r Reach) (Reach, bool) {
-	call, isCall := l.at.(*ast.CallExpr)
-	if r.Returned != nil && isCall && c.rules.Callee(call) == l.target {
-		verdict := order.Result(c.rules.Effects, call, *r.Returned)
-		if r.Returned = verdict.Returned; verdict.Escape == "" {
+	if r.Order.Returned != nil {
+		if r.Order = order.Result(c.rules.Effects, l.at, l.target, r.Order); r.Order.Level == effect.Safe {
 			return r, false
 		}
-	} else {
-		r.Returned = nil
 	}
 	r.Chain = append([]rule.Step{{Name: hazard.ShortName(l.target), Position: c.pass.Fset.Position(l.at.Pos())}}, r.Chain...)
 	return r, true
@@ -99,11 +91,12 @@ func (c *checker) through(l link, r Reach) (Reach, bool) {
 func (c *checker) foreignFindings(l link) (findings []rule.Finding) {
 	for _, r := range c.imported(l.target).Reaches {
 		r, matters := c.through(l, r)
-		if matters && !slices.ContainsFunc(findings, func(f rule.Finding) bool { return f.Rule == r.Rule && f.Returned == nil }) {
+		if matters && !slices.ContainsFunc(findings, func(f rule.Finding) bool { return f.Rule == r.Rule && f.Order.Covers(r.Order) }) {
 			findings = append(findings, rule.Finding{
-				Rule: r.Rule, Node: l.at, Trigger: l.at, Why: r.Why, Advice: r.Advice, Returned: r.Returned, Chain: r.Chain,
+				Rule: r.Rule, Node: l.at, Trigger: l.at, Why: r.Why, Advice: r.Advice, Order: r.Order, Chain: r.Chain,
 			})
 		}
 	}
+	slices.SortStableFunc(findings, func(a, b rule.Finding) int { return int(b.Order.Level - a.Order.Level) })
 	return findings
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/sametick/sametick/internal/hazard"
+	"github.com/sametick/sametick/lint/internal/effect"
 	"github.com/sametick/sametick/lint/internal/rule"
 )
 
@@ -18,6 +19,7 @@ import (
 type Result struct {
 	Simulation bool // whether the package has any simulation code
 	Findings   []Finding
+	Unproven   []Finding // what only maps=unproven would report
 	Exceptions []Exception
 }
 
@@ -49,39 +51,61 @@ func (c *checker) reportFindings() {
 		for _, f := range u.findings {
 			e := c.excepted(f.Rule, f.Node, f.Trigger)
 			switch {
-			case u.policy != nil && !u.policy.reports(f):
+			case u.policy != nil && !u.policy.notices(f):
 			case e != nil:
 				e.used[f.Rule] = true
-			case u.policy != nil:
+			case u.policy == nil, f.Order.Level == effect.Cleared && (u.policy.Maps != Ban || f.Chain != nil):
+			case f.Order.Level == effect.Unproven && u.policy.Maps == Escaping:
+				c.noteUnproven(u, f)
+			default:
 				c.reportFinding(u, f)
 			}
 		}
 	}
 }
 
-func (p Policy) reports(f rule.Finding) bool {
-	if f.Returned != nil && f.Returned.SortedBy > 0 && !p.BanMaps {
+// notices reports whether a finding is one for which an exception may be written.
+func (p Policy) notices(f rule.Finding) bool {
+	if f.Order.Returned != nil && f.Order.Returned.SortedBy > 0 && p.Maps != Ban {
 		return false // it is judged where the comparison is supplied
 	}
 	if f.Rule != hazard.RuleFloat {
-		return !f.Banned || p.BanMaps
+		return f.Order.Level > effect.Safe || p.Maps == Ban
 	}
 	// Under the ban a line's floats are reported once, whatever else is wrong with them.
 	return f.Banned != p.PortableFloats || f.Chain != nil
 }
 
 func (c *checker) reportFinding(u *unit, f rule.Finding) {
-	message := f.Why + "; " + f.Advice
-	if f.Chain != nil {
-		message = describe(f.Chain) + ": " + message
-	}
-	if u.via != "" {
-		message += "; " + u.via + " gets here"
-	}
-	if f.Rule == hazard.RuleMapOrder && u.policy.BanMaps {
+	if f.Rule == hazard.RuleMapOrder && u.policy.Maps == Ban {
 		f.Fix = nil // its result would still iterate over the map
 	}
-	c.report(Finding{Rule: f.Rule, Message: message, Chain: f.Chain}, f.Node, f.Fix)
+	c.report(Finding{Rule: f.Rule, Message: message(u, f), Chain: f.Chain}, f.Node, f.Fix)
+}
+
+func (c *checker) noteUnproven(u *unit, f rule.Finding) {
+	note := Finding{Position: c.pass.Fset.Position(f.Node.Pos()), Rule: f.Rule, Message: message(u, f), Chain: f.Chain}
+	if !endsWith(c.result.Findings, note) && !endsWith(c.result.Unproven, note) {
+		c.result.Unproven = append(c.result.Unproven, note)
+	}
+}
+
+// endsWith reports whether one of the latest findings has f's place and rule.
+func endsWith(findings []Finding, f Finding) bool {
+	return slices.ContainsFunc(findings[max(0, len(findings)-8):], func(known Finding) bool {
+		return known.Position == f.Position && known.Rule == f.Rule
+	})
+}
+
+func message(u *unit, f rule.Finding) string {
+	text := f.Why + "; " + f.Advice
+	if f.Chain != nil {
+		text = describe(f.Chain) + ": " + text
+	}
+	if u.via != "" {
+		text += "; " + u.via + " gets here"
+	}
+	return text
 }
 
 // describe puts a chain on one line.
@@ -97,9 +121,7 @@ func describe(chain []rule.Step) string {
 
 func (c *checker) report(f Finding, at ast.Node, fix *analysis.SuggestedFix) {
 	f.Position = c.pass.Fset.Position(at.Pos())
-	if slices.ContainsFunc(c.result.Findings[max(0, len(c.result.Findings)-8):], func(known Finding) bool {
-		return known.Position == f.Position && known.Rule == f.Rule
-	}) {
+	if endsWith(c.result.Findings, f) {
 		return
 	}
 	d := analysis.Diagnostic{

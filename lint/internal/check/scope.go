@@ -25,7 +25,7 @@ func (c *checker) markScope() {
 			}
 			policy := *u.policy
 			if target.policy != nil {
-				policy = Policy{policy.PortableFloats && target.policy.PortableFloats, policy.BanMaps || target.policy.BanMaps}
+				policy = Policy{policy.PortableFloats && target.policy.PortableFloats, max(policy.Maps, target.policy.Maps)}
 			}
 			if target.policy == nil || *target.policy != policy {
 				target.policy, target.via, queue = &policy, u.via, append(queue, target)

@@ -142,10 +142,27 @@ func Statements(n ast.Node) []ast.Stmt {
 }
 
 // IsLoop reports whether n is a for statement of either form.
-func IsLoop(n ast.Node) bool {
-	switch n.(type) {
-	case *ast.ForStmt, *ast.RangeStmt:
-		return true
+func IsLoop(n ast.Node) bool { return LoopBody(n) != nil }
+
+// LoopBody returns the body of a for statement of either form, or nil.
+func LoopBody(n ast.Node) *ast.BlockStmt {
+	switch n := n.(type) {
+	case *ast.ForStmt:
+		return n.Body
+	case *ast.RangeStmt:
+		return n.Body
+	}
+	return nil
+}
+
+// Repeats reports whether a use of v that is written before source can run after it.
+func (p *Package) Repeats(use ast.Expr, source ast.Node, v types.Object) bool {
+	for ancestor := range p.Ancestors(use) {
+		_, closure := ancestor.(*ast.FuncLit)
+		around := Within(source.Pos(), ancestor)
+		if closure && !around || IsLoop(ancestor) && around && !Within(v.Pos(), ancestor) {
+			return true
+		}
 	}
 	return false
 }

@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 
+	"golang.org/x/tools/go/ast/edge"
+
 	"github.com/sametick/sametick/internal/hazard"
 )
 
@@ -27,6 +29,17 @@ func (f *Func) Inputs() []*types.Var {
 		list = append(list, param)
 	}
 	return list
+}
+
+// Fails reports whether the function's last result is an error.
+func (f *Func) Fails() bool {
+	results := f.Signature.Results()
+	return results.Len() > 0 && IsError(results.At(results.Len()-1).Type())
+}
+
+// IsError reports whether t is the type error.
+func IsError(t types.Type) bool {
+	return t != nil && types.Identical(t, types.Universe.Lookup("error").Type())
 }
 
 // Returns lists the function's own return statements.
@@ -85,6 +98,16 @@ func (p *Package) FuncsIn(e ast.Expr) (list []*Func) {
 	return list
 }
 
+// Called returns the calls of the function that v, which may be nil, holds.
+func (p *Package) Called(v *types.Var) (calls []*ast.CallExpr) {
+	for _, use := range p.Mentions(v) {
+		if parent, role, _ := p.Parent(use); role == edge.CallExpr_Fun {
+			calls = append(calls, parent.(*ast.CallExpr))
+		}
+	}
+	return calls
+}
+
 // Enclosing returns the innermost function around n, or nil.
 func (p *Package) Enclosing(n ast.Node) *Func {
 	for ancestor := range p.Ancestors(n) {
@@ -93,6 +116,16 @@ func (p *Package) Enclosing(n ast.Node) *Func {
 		}
 	}
 	return nil
+}
+
+// Enclosed returns the name of the declared function around n, as a message gives it.
+func (p *Package) Enclosed(n ast.Node) string {
+	for ancestor := range p.Ancestors(n) {
+		if decl, ok := ancestor.(*ast.FuncDecl); ok {
+			return decl.Name.Name
+		}
+	}
+	return "an initializer"
 }
 
 // Calls returns the calls of f in this package, and whether there can be no others.

@@ -82,15 +82,40 @@ func openAccepted(path string, r *report, create bool) (*acceptedList, error) {
 		return nil, err
 	}
 	list := &acceptedList{path: path, dir: dir}
+	unproven, err := list.unproven(r, entries)
+	if err != nil {
+		return nil, err
+	}
 	for _, entry := range entries {
 		file := filepath.Join(dir, entry.File)
-		if _, err := os.Stat(file); err == nil && !r.files[file] {
-			list.elsewhere = append(list.elsewhere, entry) // in another package or build
+		if _, err := os.Stat(file); err == nil && !r.files[file] || unproven[entry] > 0 {
+			unproven[entry]--
+			list.elsewhere = append(list.elsewhere, entry) // in another package or build, or under other settings
 		} else {
 			list.inRun = append(list.inRun, entry)
 		}
 	}
 	return list, nil
+}
+
+// unproven counts the entries that no finding needs and that cover an unproven iteration.
+func (l *acceptedList) unproven(r *report, entries []fingerprint) (map[fingerprint]int, error) {
+	found, err := l.fingerprints(r.Findings)
+	if err != nil {
+		return nil, err
+	}
+	prints, err := l.fingerprints(r.Unproven)
+	spare, covered := map[fingerprint]int{}, map[fingerprint]int{}
+	for _, entry := range entries {
+		spare[entry]++
+	}
+	for _, entry := range found {
+		spare[entry]--
+	}
+	for _, entry := range prints {
+		covered[entry] = min(covered[entry]+1, spare[entry])
+	}
+	return covered, err
 }
 
 // update rewrites the file to list the findings.

@@ -27,6 +27,7 @@ type report struct {
 	Findings   []finding   `json:"findings"`
 	Accepted   []finding   `json:"accepted"`
 	Exceptions []exception `json:"exceptions"`
+	Unproven   []finding   `json:"unproven,omitempty"`
 
 	files map[string]bool // the absolute paths of those that were checked or have findings
 }
@@ -72,6 +73,13 @@ func newReport(roots []*packages.Package, results []*check.Result) *report {
 		}
 		return place{filepath.ToSlash(p.Filename), p.Line, p.Column}
 	}
+	convert := func(f check.Finding) finding {
+		converted := finding{at(f.Position), f.Rule, f.Message, f.Edits != nil, nil, f.Edits}
+		for _, s := range f.Chain {
+			converted.Chain = append(converted.Chain, step{at(s.Position), s.Name})
+		}
+		return converted
+	}
 	r := &report{Version: 1, Findings: []finding{}, Accepted: []finding{}, Exceptions: []exception{}, files: map[string]bool{}}
 	for _, root := range roots {
 		for _, file := range root.GoFiles {
@@ -84,34 +92,36 @@ func newReport(roots []*packages.Package, results []*check.Result) *report {
 		}
 		for _, f := range result.Findings {
 			r.files[f.Position.Filename] = true
-			converted := finding{at(f.Position), f.Rule, f.Message, f.Edits != nil, nil, f.Edits}
-			for _, s := range f.Chain {
-				converted.Chain = append(converted.Chain, step{at(s.Position), s.Name})
-			}
-			r.Findings = append(r.Findings, converted)
+			r.Findings = append(r.Findings, convert(f))
+		}
+		for _, f := range result.Unproven {
+			r.Unproven = append(r.Unproven, convert(f))
 		}
 		for _, e := range result.Exceptions {
 			r.Exceptions = append(r.Exceptions, exception{at(e.Position), e.Rule, e.Reason})
 		}
 	}
-	r.dropEchoes()
-	slices.SortFunc(r.Findings, func(a, b finding) int { return cmp.Or(a.compare(b.place), cmp.Compare(a.Rule, b.Rule)) })
+	r.Unproven = withoutEchoes(r.Unproven, slices.Concat(r.Findings, r.Unproven))
+	r.Findings = withoutEchoes(r.Findings, r.Findings)
+	for _, list := range [][]finding{r.Findings, r.Unproven} {
+		slices.SortFunc(list, func(a, b finding) int { return cmp.Or(a.compare(b.place), cmp.Compare(a.Rule, b.Rule)) })
+	}
 	slices.SortFunc(r.Exceptions, func(a, b exception) int { return a.compare(b.place) })
 	return r
 }
 
-// dropEchoes removes the calls that lead to a line which is itself reported.
-func (r *report) dropEchoes() {
+// withoutEchoes removes the calls that lead to a line which is itself among the known findings.
+func withoutEchoes(findings, known []finding) []finding {
 	type key struct {
 		file string
 		line int
 		rule hazard.Rule
 	}
 	reported := map[key]bool{}
-	for _, f := range r.Findings {
+	for _, f := range known {
 		reported[key{f.File, f.Line, f.Rule}] = true
 	}
-	r.Findings = slices.DeleteFunc(r.Findings, func(f finding) bool {
+	return slices.DeleteFunc(findings, func(f finding) bool {
 		return slices.ContainsFunc(f.Chain, func(s step) bool { return s.File != f.File && reported[key{s.File, s.Line, f.Rule}] })
 	})
 }
@@ -131,6 +141,9 @@ func (r *report) printFindings(w io.Writer, chains bool) {
 func (r *report) printSummary(w io.Writer) {
 	for _, e := range r.Exceptions {
 		fmt.Fprintf(w, "allowed %s at %s:%d (%s)\n", e.Rule, e.File, e.Line, printable(e.Reason))
+	}
+	if n := len(r.Unproven); n > 0 {
+		fmt.Fprintf(w, "%s shown neither to be safe nor to escape; see them with -maps=unproven\n", count(n, "map iteration"))
 	}
 	counts := []string{count(len(r.Findings), "finding")}
 	if fixable := len(slices.DeleteFunc(slices.Clone(r.Findings), func(f finding) bool { return !f.Fixable })); fixable > 0 {

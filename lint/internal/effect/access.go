@@ -8,14 +8,26 @@ package effect
 
 import (
 	"go/ast"
+	"go/types"
 	"math/bits"
 	"slices"
+	"strings"
 )
 
-// Inputs is the set of inputs on which something depends, one bit for each.
+// Inputs is the set of inputs on which something may depend, one bit for each.
+// The upper half repeats those from which it is evidently computed.
 type Inputs uint64
 
-const anyInput = ^Inputs(0)
+const (
+	maxInputs        = 32 // any others share the last bit
+	anyInput  Inputs = 1<<maxInputs - 1
+)
+
+func input(i int) Inputs { return (1 | 1<<maxInputs) << min(i, maxInputs-1) }
+
+func (in Inputs) possible() Inputs { return in & anyInput }
+
+func (in Inputs) evident() bool { return in > anyInput }
 
 // A Key marks a value that differs whenever one input differs.
 // The zero Key marks nothing.
@@ -32,6 +44,7 @@ type Value struct {
 	Place   Place // where it was loaded from
 	Address bool  // it is a pointer to Place instead
 	Uses    Inputs
+	Fails   Inputs // of a call: what its error is made from
 	Key     Key
 	Fields  []KnownField
 	Part    Part // of the loop's key, that it preserves
@@ -86,7 +99,11 @@ type Step struct {
 	Kind StepKind
 	Name string // of a field, or of the type pointed to
 	Key  Key
-	Owns bool // the field points to an object that no other struct's does
+	// Whole marks the Element that is all there is: the state of a stream, a channel or a big number.
+	Whole bool
+	// Owns says that the field points to an object that no other struct's does,
+	// and Borrows that it is only given objects that something else has.
+	Owns, Borrows bool
 }
 
 // A StepKind classifies steps.
@@ -116,23 +133,44 @@ const (
 	Write // anything else
 )
 
+// A Manner is a way to change memory whose outcome evidently depends on what came before.
+type Manner int
+
+// The manners.
+const (
+	Otherwise Manner = iota
+	Steps            // computes the new value from the old
+	Resets           // empties a buffer
+	Appends
+	Writes // to a stream or a hash
+	Draws  // from a generator or a counter
+	Sends
+)
+
 // An Access is one operation on one place.
 type Access struct {
-	Op    Op
-	Place Place
-	Text  string
-	Uses  Inputs // of the value stored
+	Op     Op
+	Place  Place
+	Text   string
+	Uses   Inputs // of the value stored
+	Manner Manner
+	Doubt  Doubt
+
+	list *types.Var // what is appended to; it holds only within its package
 
 	// The rest holds only within the function where the access was found.
 	node   ast.Node // nil for a loop's reading of its entry
 	target ast.Expr
 	item   Value    // what is appended
 	once   ast.Node // the test that lets at most one iteration get here
+	callee bool     // a callee does it
+	detail bool     // it comes from a Summary's Details
 }
 
 // A Summary is what a function does.
 type Summary struct {
-	Accesses []Access
+	Accesses []Access // all of it, perhaps coarsely
+	Details  []Access // some of what that coarseness hides
 	Result   Value
 }
 
@@ -150,10 +188,20 @@ func (p Place) with(step Step) Place {
 	return Place{p.Root, append(slices.Clip(p.Steps), step)}
 }
 
+// local reports whether a root is a variable of some function.
+func (r Root) local() bool { return r.Kind == Variable && strings.Contains(r.Name, "@") }
+
+func (p Place) equal(q Place) bool { return p.Root == q.Root && slices.Equal(p.Steps, q.Steps) }
+
 func indirect(steps []Step) bool {
 	return slices.ContainsFunc(steps, func(s Step) bool { return s.Kind >= Element })
 }
 
 func (a Access) changes() bool { return a.Op >= Init }
+
+// opaque reports whether an access stands for code that may do anything.
+func (a Access) opaque() bool {
+	return a.changes() && a.Place.Root == anywhere.Root && len(a.Place.Steps) == 0
+}
 
 func (a Access) logs() bool { return a.Place.Root == logRoot }

@@ -20,7 +20,7 @@ func (w *walker) accumulates(at ast.Node, target, source ast.Expr) bool {
 	}
 	if op := formula.Fold(w.Formulas.Expr(source, nil), w.Formulas.Expr(target, nil)); op != "" {
 		w.without([]ast.Expr{target}, func() { w.eval(source) })
-		w.change(Access{Op: Fold, Text: op, node: at}, target)
+		w.change(Access{Op: Fold, Text: op, Manner: Steps, node: at}, target)
 		return true
 	}
 	isTarget := func(e ast.Expr) bool { return w.Same(e, target) }
@@ -46,8 +46,8 @@ func (w *walker) accumulates(at ast.Node, target, source ast.Expr) bool {
 	case "append":
 		if isTarget(call.Args[0]) && len(call.Args) > 1 {
 			item := w.eval(call.Args[1])
-			if w.evalAll(call.Args[2:]...); len(call.Args) > 2 || call.Ellipsis.IsValid() {
-				item = Value{}
+			if rest := w.evalAll(call.Args[2:]...); len(call.Args) > 2 || call.Ellipsis.IsValid() {
+				item = Value{Uses: item.Uses | rest}
 			}
 			w.collect(at, target, item)
 			return true
@@ -75,9 +75,9 @@ func extreme(largest bool) string {
 
 func (w *walker) collect(at ast.Node, target ast.Expr, item Value) {
 	if w.nested > 0 {
-		item = Value{} // one key may now give several items
+		item = Value{Uses: item.Uses} // one key may now give several items
 	}
-	w.change(Access{Op: Append, item: item, node: at}, target)
+	w.change(Access{Op: Append, Uses: item.Uses, Manner: Appends, list: w.Holder(target), item: item, node: at}, target)
 }
 
 // fillsNext handles an append that is spelt s[n] = x; n++.

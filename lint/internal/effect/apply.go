@@ -11,37 +11,48 @@ func merge(values []Value) (merged Value) {
 	if len(values) == 1 {
 		return values[0]
 	}
+	uses, fails := anyInput, Inputs(0)
 	for _, value := range values {
+		uses, fails = uses|value.Uses, fails|value.Fails
 		switch {
 		case value.Place.Root.Kind == Fresh:
 		case merged.Place.Root.Kind == Fresh:
 			merged = value
-		case merged.Place.Root != value.Place.Root || !slices.Equal(merged.Place.Steps, value.Place.Steps):
+		case !merged.Place.equal(value.Place):
 			merged = Value{Place: anywhere}
 		}
 	}
-	return Value{Place: merged.Place, Address: merged.Address, Uses: anyInput}
+	return Value{Place: merged.Place, Address: merged.Address, Uses: uses, Fails: fails}
 }
 
-// apply records a callee's accesses, with the arguments in place of its inputs.
+// apply records a callee's accesses, with the arguments in place of its inputs. The summary may be nil.
 func (w *walker) apply(call *ast.CallExpr, summary *Summary, arguments binding) Value {
+	if summary == nil {
+		return w.opaque(call)
+	}
 	var text []string
 	for _, arg := range call.Args {
 		text = append(text, w.spell(arg))
 	}
-	for _, a := range summary.Accesses {
+	for i, a := range slices.Concat(summary.Accesses, summary.Details) {
 		if a.Op == Set && a.Uses != 0 {
 			a.Text += strings.Join(text, ",")
 		}
+		if operands, n := w.Operands(call), a.Place.Root.Input; a.Manner == Appends && slices.Equal(a.Place.Steps, []Step{{Kind: Deref}}) && n > 0 && n <= len(operands) {
+			a.list = w.Holder(unaddressed(operands[n-1]))
+		}
 		a.Place, _ = arguments.place(a.Place)
-		a.Uses, a.node = arguments.uses(a.Uses), call
+		a.Uses, a.node, a.callee, a.detail = arguments.uses(a.Uses), call, true, i >= len(summary.Accesses)
 		if a.Op == Query && a.Uses == 0 {
 			a.Op = Write
 		}
 		w.record(a)
 	}
 	result := summary.Result
-	value := Value{Uses: arguments.uses(result.Uses), Key: arguments.key(result.Key)}
+	value := Value{Uses: arguments.uses(result.Uses), Fails: arguments.uses(result.Fails), Key: arguments.key(result.Key)}
+	if summary.Opaque() {
+		value.Uses |= anyInput
+	}
 	value.Place, value.Address = arguments.place(result.Place)
 	value.Address = value.Address || result.Address
 	for _, field := range result.Fields {
@@ -64,9 +75,18 @@ func (b binding) input(n int) Value {
 
 func (b binding) uses(inputs Inputs) (uses Inputs) {
 	for i, argument := range b {
-		if inputs>>i&1 != 0 {
+		if used := inputs & input(i); used.evident() {
 			uses |= argument.Uses
+		} else if used != 0 {
+			uses |= argument.Uses.possible()
 		}
+	}
+	return uses
+}
+
+func (b binding) all() (uses Inputs) {
+	for _, argument := range b {
+		uses |= argument.Uses
 	}
 	return uses
 }

@@ -16,8 +16,11 @@ func (w *walker) assign(at ast.Node, targets, sources []ast.Expr) {
 	if len(targets) != len(sources) {
 		value := w.eval(sources[0])
 		for _, target := range targets {
-			w.set(at, target, value, w.spell(sources[0]))
-			value = Value{Place: Place{Root: value.Place.Root}, Uses: value.Uses}
+			if code.IsError(w.TypeOf(target)) {
+				value = value.failure()
+			}
+			w.set(at, target, value, sources[0])
+			value = Value{Place: Place{Root: value.Place.Root}, Uses: value.Uses, Fails: value.Fails}
 		}
 		return
 	}
@@ -29,7 +32,7 @@ func (w *walker) assign(at ast.Node, targets, sources []ast.Expr) {
 	}
 	for i, value := range values {
 		if value != nil {
-			w.set(at, targets[i], *value, w.spell(sources[i]))
+			w.set(at, targets[i], *value, sources[i])
 		}
 	}
 }
@@ -43,14 +46,20 @@ func (w *walker) local(e ast.Expr) *types.Var {
 	return nil
 }
 
-func (w *walker) set(at ast.Node, target ast.Expr, value Value, text string) {
+// set handles target = source. A range clause has no source.
+func (w *walker) set(at ast.Node, target ast.Expr, value Value, source ast.Expr) {
 	v := w.local(target)
 	if v == nil {
-		// seen[x] = x stores the same thing whichever iteration does it.
-		if index, ok := ast.Unparen(target).(*ast.IndexExpr); ok && w.spell(index.Index) == text {
-			value.Uses, text = 0, "index"
+		a := Access{Op: Set, Uses: value.Uses, node: at}
+		if source != nil {
+			a.Text = w.spell(source)
+			w.classify(&a, target, source)
 		}
-		w.change(Access{Op: Set, Text: text, Uses: value.Uses, node: at}, target)
+		// seen[x] = x stores the same thing whichever iteration does it.
+		if index, ok := ast.Unparen(target).(*ast.IndexExpr); ok && w.spell(index.Index) == a.Text {
+			a.Uses, a.Text = 0, "index"
+		}
+		w.change(a, target)
 		return
 	}
 	if old, bound := w.locals[v]; bound && old.Place.Root.Kind != Fresh && target.Pos() != v.Pos() {
@@ -65,8 +74,18 @@ func (w *walker) set(at ast.Node, target ast.Expr, value Value, text string) {
 // change records a change to what target denotes, unless that is part of a local copy.
 func (w *walker) change(a Access, target ast.Expr) {
 	a.Place, a.target = w.locate(target).Place, target
+	w.fill(target, a.Uses)
 	if !w.isCopy(target) {
 		w.record(a)
+	}
+}
+
+// fill notes what goes into a part of a local variable.
+func (w *walker) fill(part ast.Expr, uses Inputs) {
+	for e := part; e != nil && uses.evident(); e = base(e) {
+		if v := w.Holder(e); code.IsLocal(v) {
+			w.filled[v] |= uses
+		}
 	}
 }
 
@@ -92,12 +111,15 @@ const deletion = "delete"
 
 // update handles target op= operand.
 func (w *walker) update(at ast.Node, target ast.Expr, op token.Token, operands ...ast.Expr) {
-	a := Access{Op: Set, Text: op.String(), Uses: w.evalAll(operands...), node: at}
+	a := Access{Op: Set, Text: op.String(), Uses: w.evalAll(operands...), Manner: Steps, node: at}
 	switch t := w.TypeOf(target); {
 	case hazard.IsBasic(t, types.IsBoolean):
-		a.Text, a.Uses = folds[op], 0 // the same as storing true, or false, now and then
+		a.Text, a.Uses, a.Manner = folds[op], 0, Otherwise // the same as storing true, or false, now and then
 	case folds[op] != "" && !hazard.IsBasic(t, types.IsFloat|types.IsComplex|types.IsString):
 		a.Op, a.Text = Fold, folds[op]
+		if a.Text == "|" || a.Text == "&" {
+			a.Manner = Otherwise // flags
+		}
 	case operands[0] != nil:
 		a.Text += w.spell(operands[0])
 	}

@@ -22,8 +22,10 @@ func (w *walker) call(call *ast.CallExpr) Value {
 	}
 	if w.Logs(call) || name == "os.Exit" {
 		w.record(Access{Op: Read, Place: Place{Root: logRoot}, node: call})
+		defer w.doubting(true)()
 		return Value{Uses: w.evalAll(call.Args...)}
 	}
+	defer w.doubting(w.MayLog(call))()
 	if w.loop != nil && w.yields(call) {
 		w.loop.yielded(w, call)
 		return Value{}
@@ -32,15 +34,21 @@ func (w *walker) call(call *ast.CallExpr) Value {
 		return Value{Uses: w.evalAll(call.Args...) | anyInput}
 	}
 	if f := w.FuncOf(call.Fun); f != nil && f.Object == nil {
-		return w.inline(f, w.arguments(call))
+		arguments := w.arguments(call)
+		defer func(outer bool) { w.indirect = outer }(w.indirect)
+		w.indirect = w.indirect || w.FuncAt(ast.Unparen(call.Fun)) == nil
+		return w.inline(f, arguments)
 	}
 	fn := w.Callee(call)
 	arguments := w.arguments(call)
 	if fn == nil {
 		start := len(w.accesses)
+		v := w.Var(call.Fun)
+		restore := w.doubting(v != nil && v.Kind() == types.ParamVar) // each caller has its own
 		for _, f := range w.FuncsIn(call.Fun) {
 			w.invoke(call, f, arguments)
 		}
+		restore()
 		if done := w.accesses[start:]; w.allInSight(call.Fun) && slices.ContainsFunc(done, Access.logs) && !slices.ContainsFunc(done, Access.changes) {
 			return Value{Place: anywhere, Uses: anyInput}
 		}
@@ -54,15 +62,24 @@ func (w *walker) call(call *ast.CallExpr) Value {
 	if len(callees) == 0 || callees[0] != fn && w.forEffects(call) && !slices.ContainsFunc(callees, w.hasEffects) {
 		return w.dynamic(call, arguments)
 	}
+	w.runLiterals(call)
 	var results []Value
 	for _, callee := range callees {
-		summary := w.Summary(callee)
-		if summary == nil {
-			return w.opaque(call)
-		}
-		results = append(results, w.apply(call, summary, arguments))
+		results = append(results, w.apply(call, w.Summary(callee).asOneOf(len(callees)), arguments))
 	}
 	return merge(results)
+}
+
+// runLiterals adds as details what the literals do that a callee of this package is given to call.
+func (w *walker) runLiterals(call *ast.CallExpr) {
+	for _, arg := range call.Args {
+		if f := w.FuncAt(arg); f != nil && w.Called(w.Parameter(arg)) != nil {
+			inner := *w
+			inner.accesses = nil
+			inner.inline(f, nil)
+			w.details = append(inner.details, inner.accesses...)
+		}
+	}
 }
 
 // allInSight reports whether e is a parameter to which only this package's own functions are passed.
@@ -79,12 +96,10 @@ func (w *walker) allInSight(e ast.Expr) bool {
 // of the entry, for the sake of a result, is taken to be a function of it, as
 // in out[k] = transform(v) and node.ID(). Any other is made for its effects.
 func (w *walker) dynamic(call *ast.CallExpr, arguments []Value) Value {
-	result := Value{Place: anywhere}
-	for _, argument := range arguments {
-		result.Uses |= argument.Uses
-	}
+	result := Value{Place: anywhere, Uses: binding(arguments).all()}
 	if result.Uses == 0 || w.forEffects(call) {
-		return w.opaque(call)
+		result.Uses |= w.opaque(call).Uses
+		return result
 	}
 	w.record(Access{Op: Query, Place: anywhere, Uses: result.Uses, node: call})
 	return result
@@ -104,7 +119,7 @@ func (w *walker) forEffects(call *ast.CallExpr) bool {
 	if tuple, ok := results.(*types.Tuple); ok && tuple.Len() > 0 {
 		results = tuple.At(tuple.Len() - 1).Type()
 	}
-	return isError(results)
+	return code.IsError(results)
 }
 
 // opaque records a call that may do anything.
@@ -179,6 +194,9 @@ func (w *walker) builtin(call *ast.CallExpr, name string) Value {
 	}
 	w.record(access)
 	result := Value{Uses: first.Uses | w.evalAll(call.Args[1:]...)}
+	if name == "copy" {
+		w.fill(subject, result.Uses)
+	}
 	if name == "append" {
 		result.Place = first.Place
 	}
@@ -189,10 +207,8 @@ func (w *walker) builtin(call *ast.CallExpr, name string) Value {
 func (w *walker) invoke(call *ast.CallExpr, f *code.Func, arguments []Value) {
 	if f.Object == nil {
 		w.inline(f, arguments)
-	} else if summary := w.Summary(f.Object); summary != nil {
-		w.apply(call, summary, nil) // a method value's receiver is not among the arguments
 	} else {
-		w.opaque(call)
+		w.apply(call, w.Summary(f.Object), nil) // a method value's receiver is not among the arguments
 	}
 }
 
@@ -209,7 +225,11 @@ func (w *walker) iterate(iterator ast.Expr) {
 	outer := w.consumer
 	for _, f := range bodies {
 		w.consumer = f.Signature.Params().At(0)
-		w.inline(f, nil)
+		var arguments []Value
+		if sel, ok := ast.Unparen(iterator).(*ast.SelectorExpr); ok && f.Signature.Recv() != nil && w.FuncOf(sel) != nil {
+			arguments = append(arguments, w.receiver(sel))
+		}
+		w.inline(f, arguments)
 	}
 	w.consumer = outer
 }
@@ -230,15 +250,15 @@ func (w *walker) inline(f *code.Func, arguments []Value) Value {
 	}
 	inner := *w
 	inner.body, inner.loop, inner.results, inner.locals = f.Node, nil, nil, maps.Clone(w.locals)
-	for i, input := range f.Inputs() {
+	for i, v := range f.Inputs() {
 		argument := Value{Place: anywhere, Uses: anyInput}
 		if i < len(arguments) {
 			argument = arguments[i]
 		}
-		inner.bind(input, argument)
+		inner.bind(v, argument)
 	}
 	inner.block(f.Body.List)
-	w.accesses = inner.accesses
+	w.accesses, w.details = inner.accesses, inner.details
 	return merge(inner.results)
 }
 

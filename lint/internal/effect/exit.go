@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 
+	"github.com/sametick/sametick/internal/hazard"
 	"github.com/sametick/sametick/lint/internal/code"
 )
 
@@ -18,29 +19,58 @@ type exit struct {
 	text string
 	uses Inputs
 	once ast.Node
+	// doubtful says that the exit may well be open to one entry only, or to none.
+	doubtful bool
 }
 
 // earlyExit checks that it makes no difference which item ends the loop.
-func (w *walker) earlyExit() string {
+func (w *walker) earlyExit() (escape Escape) {
 	exits := w.loop.exits
 	if len(exits) == 0 {
-		return ""
+		return escape
 	}
 	for _, e := range exits {
-		sameTest := e.once != nil && e.once == exits[0].once
-		if !sameTest && (e.uses != 0 || e.text != exits[0].text) {
-			return "the result comes from whichever entry matches first"
+		if sameTest := e.once != nil && e.once == exits[0].once; !sameTest && (e.uses != 0 || e.text != exits[0].text) {
+			other := func(f exit) bool { return f.text != e.text && f.chosen() && (e.once == nil || e.once != f.once) }
+			evident := e.uses.evident() && !e.doubtful && e.once == nil || e.chosen() && slices.ContainsFunc(exits, other)
+			escape = escape.Or(suspect(evident, "the result comes from whichever entry matches first"))
 		}
 	}
 	for _, a := range w.accesses[1:] { // the first is the loop's own reading of its entry
 		if a.Op == Query && w.stopsLoop(a.node) {
-			return w.describe(a)
+			escape = escape.Or(Escape{Unproven, w.describe(a)})
 		}
 		if a.changes() && (a.once == nil || a.once != exits[0].once) && !w.discarded(a) {
-			return "the loop can stop early, having handled only some entries"
+			escape = escape.Or(suspect(w.leftHalfDone(a), "the loop can stop early, having changed "+subject(a)+" for only some entries"))
 		}
 	}
-	return ""
+	return escape
+}
+
+// chosen reports whether the exit gives a result of its own, and does not pass on a callee's.
+func (e exit) chosen() bool { return !e.doubtful && (e.uses == 0 || e.uses.evident()) }
+
+func (w *walker) fillsLocal(a Access) bool {
+	v := w.Holder(a.target)
+	return v != nil && v.Kind() == types.LocalVar && a.Place.indexed() && w.startsEmpty(v)
+}
+
+// decidedByLeaver reports whether a change hangs on a further test of the entry that ends the loop.
+func (w *walker) decidedByLeaver(a Access) bool {
+	block, _, _ := w.Parent(w.loop.exits[0].at)
+	parent, _, _ := w.Parent(a.node)
+	return len(w.loop.exits) == 1 && parent != block && code.Within(a.node.Pos(), block)
+}
+
+// leftHalfDone reports whether an exit evidently leaves a change made for some entries and not for others.
+func (w *walker) leftHalfDone(a Access) bool {
+	if !a.credible() || a.callee || a.Place.Root.Kind != Variable || a.Op == Write || a.Op == Init || a.Op == Append || w.unseen(a) {
+		return false
+	}
+	if a.Op == Set && a.Place.own() < 0 && !w.decidedByLeaver(a) || w.failsWithout(a) || w.fillsLocal(a) {
+		return false
+	}
+	return slices.ContainsFunc(w.loop.exits, exit.chosen)
 }
 
 // actsOnlyOnLeaving recognises a search that changes nothing until it ends, and
@@ -134,7 +164,7 @@ func base(e ast.Expr) ast.Expr {
 
 // leave handles a return, or a jump out of the loop.
 func (w *walker) leave(at ast.Stmt, results []ast.Expr) {
-	e := exit{at: at, once: w.once}
+	e := exit{at: at, once: w.once, doubtful: w.picks}
 	if branch, ok := at.(*ast.BranchStmt); ok {
 		e.text = fmt.Sprint(branch.Tok, branch.Label)
 	}
@@ -144,6 +174,11 @@ func (w *walker) leave(at ast.Stmt, results []ast.Expr) {
 			w.results = append(w.results, value)
 		} else if last := &w.results[len(w.results)-1]; len(results) > 1 {
 			last.Uses |= value.Uses
+		}
+		if last := &w.results[len(w.results)-1]; i == len(results)-1 && w.Enclosing(at).Fails() {
+			if last.Fails = value.Uses; hazard.Is[*types.Tuple](w.TypeOf(result)) {
+				last.Fails = value.Fails
+			}
 		}
 		if w.loop != nil {
 			w.record(Access{Op: Survey, Place: value.Place, node: result, target: result})
@@ -157,6 +192,15 @@ func (w *walker) leave(at ast.Stmt, results []ast.Expr) {
 		return
 	}
 	w.loop.exits = append(w.loop.exits, e)
+}
+
+// failsWithout reports whether a change is to the result of a function that only leaves the loop with an error.
+func (w *walker) failsWithout(a Access) bool {
+	v := w.Holder(a.target)
+	return v != nil && v.Kind() == types.ResultVar && !slices.ContainsFunc(w.loop.exits, func(e exit) bool {
+		_, returns := e.at.(*ast.ReturnStmt)
+		return !returns || !w.Enclosing(e.at).Fails()
+	})
 }
 
 // breaksOut reports whether a jump ends the loop.

@@ -18,6 +18,20 @@ func (a *Analysis) targets(fn *types.Func) (methods []*types.Func) {
 	return methods
 }
 
+// asOneOf returns the summary of one of n methods that a call may run. What only
+// one implementation of several does with its receiver is no evidence.
+func (s *Summary) asOneOf(n int) *Summary {
+	if s == nil || n == 1 {
+		return s
+	}
+	return s.doubting(func(a Access) Doubt {
+		if a.Place.Root.Kind == Variable || a.Place.Root.Input == 1 && a.Place.ownState() {
+			return incredible
+		}
+		return 0
+	})
+}
+
 func (a *Analysis) implementers(contract types.Type) []types.Type {
 	list, known := a.implementations[contract]
 	if known {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/sametick/sametick/internal/hazard"
+	"github.com/sametick/sametick/lint/internal/code"
 )
 
 // The standard library is described here and never analysed.
@@ -33,6 +34,13 @@ var (
 		slices.Sort slices.SortFunc slices.SortStableFunc slices.Reverse slices.Delete* slices.Compact* slices.Insert
 		sort.Sort sort.Stable sort.Slice sort.SliceStable sort.Ints sort.Strings sort.Float64s sync/atomic.*`)
 
+	// These add to a stream, a hash or a list.
+	streams = strings.Fields(`*.Write *.WriteString *.WriteByte *.WriteRune fmt.Fprint* container/list.List.Push*`)
+
+	// So do these, whose other effects are not known.
+	outputs = strings.Fields(`bufio.Writer.Write* os.File.Write os.File.WriteString net.Conn.Write net/http.ResponseWriter.Write
+		encoding/*.Encoder.Encode encoding/csv.Writer.Write archive/*.Writer.Write* compress/*.Writer.Write text/tabwriter.Writer.Write`)
+
 	// These methods with a pointer or interface receiver change nothing.
 	readers = strings.Fields(`go/ast.* go/constant.* go/token.File.* go/token.FileSet.Position* go/token.FileSet.File
 		go/types.* reflect.Type.* regexp.* time.Location.* *.String *.Len *.Bytes *.Error *.Cmp *.Sign
@@ -54,10 +62,12 @@ func isContained(name string) bool {
 		matches(containedNames, name)
 }
 
+func wrapsSource(name string) bool { return name == "math/rand.New" || name == "math/rand/v2.New" }
+
 // seedsGenerator recognises rand.New(rand.NewPCG(a, b)), which shares its source with nothing.
 func (a *Analysis) seedsGenerator(e ast.Expr) bool {
 	call, name := a.Call(e)
-	if name != "math/rand.New" && name != "math/rand/v2.New" {
+	if !wrapsSource(name) {
 		return false
 	}
 	_, source := a.Call(call.Args[0])
@@ -70,12 +80,13 @@ func (w *walker) library(call *ast.CallExpr, fn *types.Func, arguments []Value) 
 	onError := fn.Pkg() == nil
 	if !onError && !slices.Contains(contained, fn.Pkg().Path()) && !isContained(name) && !w.seedsGenerator(call) ||
 		strings.HasPrefix(name, "fmt.Print") || strings.Contains(name, "can") && strings.HasPrefix(name, "fmt.") {
+		w.output(call, name, arguments)
 		return Value{}, false
 	}
 	operands := w.Operands(call)
-	var result Value
-	for _, argument := range arguments {
-		result.Uses |= argument.Uses
+	result := Value{Uses: binding(arguments).all()}
+	if name == "fmt.Errorf" || strings.HasPrefix(name, "errors.") {
+		result.Fails = result.Uses
 	}
 	if len(operands) == 0 || strings.HasPrefix(name, "sync.") && strings.HasSuffix(name, "ock") {
 		return result, true
@@ -92,18 +103,34 @@ func (w *walker) library(call *ast.CallExpr, fn *types.Func, arguments []Value) 
 	}
 	change, changes := w.libraryChange(fn, operands, arguments)
 	if change.Op == Fold && strings.HasPrefix(name, "sync") && !w.forEffects(call) {
-		change.Op = Write // next.Add(1) hands out numbers
+		change.Op, change.Manner = Write, Otherwise
+		if parent, _, _ := w.Parent(call); !isComparison(parent) && !code.IsLocal(w.Var(w.Destination(call))) && w.addsOne(call) {
+			change.Manner = Draws // next.Add(1) hands out numbers
+		}
+	}
+	if changes && strings.HasPrefix(name, "math/rand") && fn.Name() != "Seed" {
+		change.Manner = Draws
+	} else if name == "container/heap.Push" {
+		change.Manner = Appends
+	} else if changes && matches(streams, name) && w.varies(call) {
+		change.Manner = Writes
+	} else if changes && (fn.Name() == "Reset" || fn.Name() == "Seed" || fn.Name() == "Truncate") {
+		change.Manner = Resets
 	}
 	for i, argument := range arguments[:min(len(arguments), len(operands))] {
 		access := Access{Op: Survey, Place: argument.Place, node: call, target: operands[i]}
 		switch {
 		case i == subject && changes:
 			access.Op, access.Text, access.Place = change.Op, change.Text, w.contents(argument, operands[i], change.Key)
+			access.Manner, access.Uses, access.list = change.Manner, change.uses(result.Uses), w.Holder(unaddressed(operands[i]))
+			w.fill(operands[i], result.Uses)
 			result.Place, result.Address = argument.Place, argument.Address
 		case changes && change.Op == Fold && w.Same(operands[i], operands[0]):
 			continue // sum.Add(sum, x)
 		case hazard.Is[*types.Signature](w.TypeOf(operands[i])) && !w.Types[operands[i]].IsNil():
 			w.callback(call, operands[i])
+		case strings.HasPrefix(name, "math/big.") && hazard.Is[*types.Pointer](w.TypeOf(operands[i])):
+			w.record(Access{Op: Read, Place: w.contents(argument, operands[i], Key{}), Uses: argument.Uses, node: call, detail: true})
 		}
 		w.record(access)
 	}
@@ -113,11 +140,51 @@ func (w *walker) library(call *ast.CallExpr, fn *types.Func, arguments []Value) 
 	return result, true
 }
 
+// output adds detail to a call that is otherwise opaque, if it writes to a stream or draws from a shared source.
+func (w *walker) output(call *ast.CallExpr, name string, arguments []Value) {
+	a := Access{Op: Write, Uses: binding(arguments).all(), Manner: Writes, node: call, detail: true}
+	switch {
+	case strings.HasPrefix(name, "fmt.Print"):
+		a.Place = Place{Root: Root{Kind: Variable, Name: "os.Stdout"}}
+		a.Doubt = 3 * conditional // deep down it is likely a diagnostic
+	case wrapsSource(name):
+		a.Manner, a.Place = Draws, w.contents(arguments[0], call.Args[0], Key{})
+	case matches(outputs, name):
+		a.target = w.Operands(call)[0]
+		a.Place = w.contents(arguments[0], a.target, Key{})
+	default:
+		return
+	}
+	if w.varies(call) {
+		w.record(a)
+	}
+}
+
+func (w *walker) addsOne(call *ast.CallExpr) bool {
+	operands := w.Operands(call)
+	step, _ := w.Number(operands[len(operands)-1])
+	return step == 1
+}
+
+// varies reports whether a call that writes to a stream may write something else the next time.
+func (w *walker) varies(call *ast.CallExpr) bool {
+	operands := w.Operands(call)
+	return slices.ContainsFunc(operands[min(1, max(0, len(operands)-1)):], func(e ast.Expr) bool { return !w.Fixed(e) })
+}
+
 // A libraryChange is what a library function does to its subject.
 type libraryChange struct {
-	Op   Op
-	Text string
-	Key  Key
+	Op     Op
+	Text   string
+	Manner Manner
+	Key    Key
+}
+
+func (c libraryChange) uses(operands Inputs) Inputs {
+	if c.Manner == Writes || c.Manner == Appends {
+		return operands
+	}
+	return 0
 }
 
 func (w *walker) libraryChange(fn *types.Func, operands []ast.Expr, arguments []Value) (libraryChange, bool) {
@@ -130,7 +197,7 @@ func (w *walker) libraryChange(fn *types.Func, operands []ast.Expr, arguments []
 	case strings.HasPrefix(name, "math/big.") && !strings.HasPrefix(name, "math/big.Float") &&
 		(method == "Add" || method == "Sub") && w.Same(operands[0], operands[1]),
 		strings.HasPrefix(name, "sync") && (strings.HasPrefix(method, "Add") || method == "Done"):
-		return libraryChange{Op: Fold, Text: "+"}, true
+		return libraryChange{Op: Fold, Text: "+", Manner: Steps}, true
 	case strings.HasPrefix(name, "sync/atomic.") && strings.HasPrefix(method, "Store") && w.Fixed(operands[len(operands)-1]):
 		return libraryChange{Op: Set, Text: w.spell(operands[len(operands)-1])}, true
 	case strings.HasPrefix(name, "encoding/binary.") && strings.HasPrefix(method, "Put"):
@@ -151,6 +218,9 @@ func (w *walker) contents(argument Value, e ast.Expr, key Key) Place {
 			return place
 		}
 	}
+	if key.Input == 0 && types.IsInterface(w.TypeOf(e)) {
+		return place.with(Step{Kind: Element, Whole: true})
+	}
 	return place.with(Step{Kind: Element, Key: key})
 }
 
@@ -167,11 +237,7 @@ func (w *walker) callback(call *ast.CallExpr, e ast.Expr) {
 	if fn != nil && fn.Pkg() != nil && slices.Contains(contained, fn.Pkg().Path()) && fn.Signature().Recv() == nil {
 		return
 	}
-	if summary := w.Summary(fn); summary != nil {
-		w.apply(call, summary, nil)
-	} else {
-		w.opaque(call)
-	}
+	w.apply(call, w.Summary(fn), nil)
 }
 
 func keepsKeys(name string) bool {

@@ -18,6 +18,8 @@ type Items struct {
 	// SortedBy, if it is not 0, says that a function has sorted them by its
 	// parameter of that number, so that only its callers know about ties.
 	SortedBy int
+	// VisitedBy, if it is not 0, says that a function hands each of them to its parameter of that number.
+	VisitedBy int
 }
 
 // Identified reports whether two items that tie in these values are as good as one.
@@ -34,11 +36,13 @@ func (items Items) Identified(ties formula.Ties, item *formula.Term, t types.Typ
 
 // A Loop is a range statement, or the callback of an iterating function.
 type Loop struct {
-	Node ast.Node // *ast.RangeStmt or *ast.FuncLit
+	Node ast.Node // a for statement or a function
 	Over ast.Expr // the map, if there is one
 	// Vars holds the iteration variables, any of which may be nil, and Items describes each.
 	Vars  []ast.Expr
 	Items []Items
+	// Cursor, in place of Vars, is the index or iterator by which the body gets at its item.
+	Cursor *types.Var
 	// Filters says that the callback's result is about one item, and does not stop the loop.
 	Filters bool
 
@@ -50,12 +54,13 @@ type Loop struct {
 type Collection struct {
 	Target ast.Expr // a slice, or the literal of an iterator
 	Items  Items
+	// Doubtful says that it may well get one item only, or items that are all alike.
+	Doubtful bool
 }
 
 // A Behaviour is what a loop does with the order of its items.
 type Behaviour struct {
-	// Escape says how the order shows, apart from the collections; "" if it does not.
-	Escape      string
+	Escape      Escape // apart from the collections
 	Collections []Collection
 	// Rebinds and Mutates say whether the loop may replace its map, or add and delete other entries.
 	Rebinds, Mutates bool
@@ -64,7 +69,7 @@ type Behaviour struct {
 // Behaviour analyses a loop.
 func (a *Analysis) Behaviour(loop Loop) Behaviour {
 	w := a.newWalker(loop.Node)
-	w.loop = &loop
+	w.loop, w.inLoop = &loop, true
 	w.adoptScratch(loop.Node)
 	source := Place{Root: Root{Kind: Unknown, Name: "items"}}
 	if loop.Over != nil {
@@ -82,19 +87,22 @@ func (a *Analysis) Behaviour(loop Loop) Behaviour {
 		if e == nil {
 			continue
 		}
-		value := Value{Place: entry, Uses: 1}
+		value := Value{Place: entry, Uses: input(0)}
 		if loop.Items[i].Distinct {
 			value.Key = key
 		}
 		for _, name := range loop.Items[i].Fields {
 			value.Fields = append(value.Fields, KnownField{Name: name, Key: key})
 		}
-		w.set(loop.Node, e, value, "")
+		w.set(loop.Node, e, value, nil)
+	}
+	if loop.Cursor != nil {
+		w.locals[loop.Cursor] = Value{Uses: input(0), Key: key}
 	}
 	if f := a.FuncAt(loop.Node); f != nil {
 		w.block(f.Body.List)
 	} else {
-		w.block(loop.Node.(*ast.RangeStmt).Body.List)
+		w.block(code.LoopBody(loop.Node).List)
 	}
 
 	var b Behaviour
@@ -106,7 +114,7 @@ func (a *Analysis) Behaviour(loop Loop) Behaviour {
 		if !access.changes() {
 			continue
 		}
-		opaque := place.Root == anywhere.Root && len(place.Steps) == 0
+		opaque := access.opaque()
 		inMap := place.Root == source.Root && access.touches(place.Steps, entry.Steps)
 		b.Rebinds = b.Rebinds || inMap && len(place.Steps) < len(entry.Steps) || opaque && a.everReplaced(loop.Over)
 		b.Mutates = b.Mutates || opaque || inMap && len(place.Steps) == len(entry.Steps) && place.Steps[len(place.Steps)-1].Key != key
@@ -122,59 +130,15 @@ func (a *Analysis) everReplaced(e ast.Expr) bool {
 	})
 }
 
-func (w *walker) escape() string {
-	var accesses []Access
-	for _, a := range w.accesses {
-		if !slices.ContainsFunc(accesses, func(b Access) bool { return a.equal(b) && a.once == b.once }) {
-			accesses = append(accesses, a)
-		}
-	}
-	for i, change := range accesses {
-		if !change.changes() {
-			continue
-		}
-		if conflicts(change, change) {
-			return w.describe(change)
-		}
-		if slices.ContainsFunc(accesses, func(a Access) bool { return conflicts(change, a) }) || seesEmpty(change, accesses[:i]) {
-			return "one iteration changes " + subject(change) + " and another uses it"
-		}
-	}
-	return w.earlyExit()
-}
-
-func subject(a Access) string {
-	if a.target != nil {
-		return code.Short(a.target)
-	}
-	if call, ok := a.node.(*ast.CallExpr); ok {
-		return "state through " + code.Short(call.Fun)
-	}
-	return "shared state"
-}
-
-func (w *walker) describe(a Access) string {
-	if call, ok := a.node.(*ast.CallExpr); ok {
-		return "the loop calls " + code.Short(call.Fun) + " in that order"
-	}
-	if _, op, _ := code.Arithmetic(a.node); op != token.ILLEGAL && hazard.IsBasic(w.TypeOf(a.target), types.IsFloat) {
-		return "the rounding of " + subject(a) + " depends on that order"
-	}
-	if a.Op == Set {
-		return "what ends up in " + subject(a) + " depends on that order"
-	}
-	return "the loop uses " + subject(a) + " in that order"
-}
-
 func (w *walker) collections() (list []Collection) {
 	for _, a := range w.accesses {
 		if a.Op != Append || a.Place.own() >= 0 || a.once != nil {
 			continue
 		}
 		if i := slices.IndexFunc(list, func(c Collection) bool { return w.Same(c.Target, a.target) }); i >= 0 {
-			list[i].Items = Items{}
+			list[i].Items, list[i].Doubtful = Items{}, list[i].Doubtful && !a.credible()
 		} else {
-			list = append(list, Collection{a.target, itemsOf(a.item)})
+			list = append(list, Collection{a.target, itemsOf(a.item), !a.credible() || !w.gathers(a)})
 		}
 	}
 	if w.loop.yields != nil {

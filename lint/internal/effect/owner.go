@@ -30,6 +30,28 @@ func (a *Analysis) owns(t types.Type, field *types.Var) bool {
 	return owned
 }
 
+// borrows reports whether a pointer field of this package is only ever given objects that something else has.
+func (a *Analysis) borrows(v *types.Var) bool {
+	if !hazard.Is[*types.Pointer](v.Type()) || v.Pkg() != a.Pkg {
+		return false
+	}
+	if _, known := a.borrowers[v]; !known {
+		a.borrowers[v] = true
+		stores, _ := a.Values(v)
+		a.borrowers[v] = !slices.ContainsFunc(stores, func(s code.Store) bool {
+			if call, name := a.Call(s.Value); wrapsSource(name) {
+				s.Value = call.Args[0]
+			}
+			from := a.Holder(s.Value)
+			if s.Op != token.ASSIGN || s.Element() || a.Fixed(s.Value) {
+				return s.Op == token.ILLEGAL
+			}
+			return from == nil || from == a.Var(s.Value) && code.IsLocal(from) && from.Kind() != types.RecvVar && !a.borrows(from)
+		})
+	}
+	return a.borrowers[v]
+}
+
 // isNew reports whether e is nil, an allocation, or a call of a function that only returns allocations.
 func (a *Analysis) isNew(e ast.Expr) bool {
 	call, _ := a.Call(e)

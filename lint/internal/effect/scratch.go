@@ -66,3 +66,47 @@ func (w *walker) onlyScratch(v *types.Var, loop ast.Node) bool {
 		return true
 	})
 }
+
+// isScratch reports whether an iteration sets a variable only to use it itself.
+func (w *walker) isScratch(change Access) bool {
+	stops := func(doubtful bool) bool {
+		return slices.ContainsFunc(w.loop.exits, func(e exit) bool { return e.doubtful == doubtful })
+	}
+	overlaps := func(a Access) bool {
+		whole := a.Place.leadsTo(change.Place) && (a.Op == Survey || !indirect(change.Place.Steps[len(a.Place.Steps):]))
+		return a.node != nil && (whole || change.Place.leadsTo(a.Place))
+	}
+	uses := slices.DeleteFunc(slices.Clone(w.accesses), func(a Access) bool { return !overlaps(a) })
+	read := slices.ContainsFunc(uses, func(a Access) bool { return !a.changes() })
+	if change.node == w.loop.Node { // for k, v = range m
+		return stops(true) || read && !stops(false)
+	}
+	return read && uses[0].changes() && w.unconditional(uses[0], uses) || w.lendsOut(change.target)
+}
+
+// unconditional reports whether a change seems to precede the uses in every iteration, or in none.
+func (w *walker) unconditional(change Access, uses []Access) bool {
+	block := w.blockOf(change.node)
+	if parent, role, _ := w.Parent(block); role == edge.IfStmt_Body {
+		if test := parent.(*ast.IfStmt); test.Else != nil || !w.usesIteration(test.Cond) {
+			return true
+		}
+	}
+	return !slices.ContainsFunc(uses, func(a Access) bool { return !a.changes() && !code.Within(a.node.Pos(), block) })
+}
+
+// lendsOut reports whether the loop passes on the local struct of which target is a field.
+func (w *walker) lendsOut(target ast.Expr) bool {
+	whole := w.Var(base(target))
+	return whole != nil && whole.Kind() == types.LocalVar && slices.ContainsFunc(w.Mentions(whole), func(use ast.Expr) bool {
+		_, role, _ := w.Parent(use)
+		return code.Within(use.Pos(), w.loop.Node) && (role == edge.UnaryExpr_X || role == edge.CallExpr_Args)
+	})
+}
+
+// isReset reports whether the loop also empties a buffer, or what holds it.
+func (w *walker) isReset(buffer Place) bool {
+	return slices.ContainsFunc(slices.Concat(w.accesses, w.details), func(a Access) bool {
+		return a.Manner == Resets && a.Place.leadsTo(buffer)
+	})
+}

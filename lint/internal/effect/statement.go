@@ -10,11 +10,11 @@ import (
 )
 
 func (w *walker) block(list []ast.Stmt) {
-	once := w.once
+	once, picks, doubt := w.once, w.picks, w.doubt
 	for len(list) > 0 {
 		list = list[w.next(list):]
 	}
-	w.once = once
+	w.once, w.picks, w.doubt = once, picks, doubt
 }
 
 // next handles the first statement, or the idiom that it starts, and returns how many statements that was.
@@ -33,6 +33,9 @@ func (w *walker) next(list []ast.Stmt) int {
 	}
 	if guards && w.singlesOut(test.Cond, token.LOR, token.NEQ) {
 		w.once = test
+	}
+	if isTest && test.Else == nil && w.Leaves(test.Body.List) {
+		w.assume(test, false)
 	}
 	return 1
 }
@@ -86,7 +89,7 @@ func (w *walker) statement(stmt ast.Stmt) {
 		w.typeSwitch(s)
 	case *ast.CaseClause:
 		w.evalAll(s.List...)
-		w.block(s.Body)
+		w.clause(s.Body, w.namesEntry(s))
 	case *ast.ForStmt:
 		w.statement(s.Init)
 		w.eval(s.Cond)
@@ -101,12 +104,26 @@ func (w *walker) statement(stmt ast.Stmt) {
 			w.leave(s, nil)
 		}
 	case *ast.SendStmt:
-		w.record(Access{Op: Write, Place: anywhere, node: s, target: s.Chan})
+		w.send(s)
 	case *ast.GoStmt:
 		w.record(Access{Op: Write, Place: anywhere, node: s.Call})
 	case *ast.SelectStmt:
 		w.record(Access{Op: Write, Place: anywhere, node: s})
 	}
+}
+
+func (w *walker) clause(body []ast.Stmt, picks bool) {
+	doubt, outer := w.doubt, w.picks
+	w.picks = outer || picks
+	w.branch()
+	w.block(body)
+	w.doubt, w.picks = doubt, outer
+}
+
+func (w *walker) send(s *ast.SendStmt) {
+	queue := w.eval(s.Chan).Place.with(Step{Kind: Element, Whole: true})
+	w.record(Access{Op: Write, Place: anywhere, node: s, target: s.Chan})
+	w.record(Access{Op: Write, Place: queue, Uses: w.eval(s.Value).Uses, Manner: Sends, node: s, target: s.Chan, detail: true})
 }
 
 func (w *walker) repeat(body *ast.BlockStmt) {
@@ -136,13 +153,17 @@ func (w *walker) ifStatement(s *ast.IfStmt) {
 		return
 	}
 	w.eval(s.Cond)
-	once := w.once
+	once, picks, doubt := w.once, w.picks, w.doubt
 	if w.singlesOut(s.Cond, token.LAND, token.EQL) {
 		w.once = s
 	}
+	w.branch()
+	w.assume(s, true)
 	w.block(s.Body.List)
-	w.once = once
+	w.once, w.picks, w.doubt = once, picks, doubt
+	w.branch()
 	w.statement(s.Else)
+	w.doubt = doubt
 }
 
 func (w *walker) typeSwitch(s *ast.TypeSwitchStmt) {
@@ -158,7 +179,7 @@ func (w *walker) typeSwitch(s *ast.TypeSwitchStmt) {
 		if v, ok := w.Implicits[clause].(*types.Var); ok {
 			w.bind(v, subject)
 		}
-		w.block(code.Statements(clause))
+		w.clause(code.Statements(clause), false)
 	}
 }
 
@@ -179,14 +200,14 @@ func (w *walker) rangeStatement(s *ast.RangeStmt) {
 		w.iterate(s.X)
 	}
 	if s.Key != nil {
-		key := Value{Place: item.Place, Uses: anyInput}
+		key := Value{Place: item.Place, Uses: item.Uses}
 		if hazard.Is[*types.Array](t) || hazard.Is[*types.Slice](t) {
 			key.Place = Place{}
 		}
-		w.set(s, s.Key, key, "")
+		w.set(s, s.Key, key, nil)
 	}
 	if s.Value != nil {
-		w.set(s, s.Value, item, "")
+		w.set(s, s.Value, item, nil)
 	}
 	w.repeat(s.Body)
 }

@@ -13,15 +13,17 @@ import (
 type Analysis struct {
 	*code.Package
 	Formulas *formula.Translator
+	// Shows reports whether the order of a slice that is kept in v evidently matters.
+	Shows func(v *types.Var) bool
 
-	imported        func(*types.Func) *Summary
-	summaries       map[*types.Func]*Summary
-	implementations map[types.Type][]types.Type // of each interface
-	concreteTypes   func() []concreteType
-	owners          map[*types.Var]bool
-	copied          func() map[*types.TypeName]bool
-	done            []*types.Func          // in order of completion
-	guesses         map[*types.Func]*guess // for each function in progress
+	imported          func(*types.Func) *Summary
+	summaries         map[*types.Func]*Summary
+	implementations   map[types.Type][]types.Type // of each interface
+	concreteTypes     func() []concreteType
+	owners, borrowers map[*types.Var]bool
+	copied            func() map[*types.TypeName]bool
+	done              []*types.Func          // in order of completion
+	guesses           map[*types.Func]*guess // for each function in progress
 }
 
 // New returns an analysis that asks imported about other packages' functions.
@@ -30,14 +32,15 @@ func New(pkg *code.Package, formulas *formula.Translator, imported func(*types.F
 		Package: pkg, Formulas: formulas, imported: imported, summaries: map[*types.Func]*Summary{},
 		implementations: map[types.Type][]types.Type{}, guesses: map[*types.Func]*guess{},
 		concreteTypes: sync.OnceValue(func() []concreteType { return concreteTypes(pkg.Pkg) }),
-		owners:        map[*types.Var]bool{}, copied: sync.OnceValue(func() map[*types.TypeName]bool { return copiedTypes(pkg) }),
+		owners:        map[*types.Var]bool{}, borrowers: map[*types.Var]bool{},
+		copied: sync.OnceValue(func() map[*types.TypeName]bool { return copiedTypes(pkg) }),
 	}
 }
 
-// maxAccesses bounds a summary. A function with more is given up on.
+// maxAccesses bounds each list in a summary. A function with more is taken to do anything.
 const maxAccesses = 48
 
-// Summary returns what fn does, or nil if it may do anything.
+// Summary returns what fn does, or nil if nothing is known of it.
 func (a *Analysis) Summary(fn *types.Func) *Summary {
 	if fn == nil {
 		return nil
@@ -55,7 +58,7 @@ func (a *Analysis) Summary(fn *types.Func) *Summary {
 	}
 	summary := a.settle(f)
 	a.summaries[fn] = summary
-	if summary != nil {
+	if !summary.Opaque() {
 		a.done = append(a.done, fn)
 	}
 	return summary
@@ -73,21 +76,23 @@ func (a *Analysis) settle(f *code.Func) *Summary {
 	g, first := &guess{}, len(a.done)
 	a.guesses[f.Object] = g
 	defer delete(a.guesses, f.Object)
-	for range maxPasses {
+	for pass := 1; ; pass++ {
 		summary := a.summarize(f)
-		if !g.used || summary != nil && g.covers(summary) {
+		if !g.used || !summary.Opaque() && g.covers(summary) {
 			return summary
 		}
 		for _, callee := range a.done[first:] {
 			delete(a.summaries, callee)
 		}
 		a.done = a.done[:first]
-		if summary == nil {
-			break
+		if summary.Opaque() {
+			return summary
+		}
+		if pass == maxPasses {
+			return summary.giveUp(append(summary.Accesses, summary.Details...))
 		}
 		g.accesses = summary.Accesses
 	}
-	return nil
 }
 
 func (g *guess) covers(s *Summary) bool {
@@ -97,33 +102,57 @@ func (g *guess) covers(s *Summary) bool {
 
 func (a *Analysis) summarize(f *code.Func) *Summary {
 	w := a.newWalker(f.Node)
-	for i, input := range f.Inputs() {
+	for i, v := range f.Inputs() {
 		root := Root{Kind: Input, Input: i + 1}
-		w.bind(input, Value{Place: Place{Root: root}, Uses: 1 << i, Key: Key{Input: i + 1}})
+		w.bind(v, Value{Place: Place{Root: root}, Uses: input(i), Key: Key{Input: i + 1}})
 	}
 	w.block(f.Body.List)
-	summary := &Summary{Result: merge(w.results)}
-	for _, found := range w.accesses {
-		access := Access{Op: found.Op, Place: found.Place, Text: found.Text, Uses: found.Uses}
-		if access.Op == Append {
-			access.Op = Write // no caller can see whether it gets sorted
+	w.weigh(f)
+	summary, details := &Summary{Result: merge(w.results)}, w.details
+	for _, access := range w.accesses {
+		if access.opaque() {
+			return summary.giveUp(append(w.accesses, w.details...))
 		}
-		if access.changes() && access.Place.Root == anywhere.Root && len(access.Place.Steps) == 0 {
-			return nil
-		}
-		if !slices.ContainsFunc(summary.Accesses, access.equal) {
-			summary.Accesses = append(summary.Accesses, access)
-		}
-		if len(summary.Accesses) > maxAccesses && !summary.coarsen() {
-			return nil
+		if summary.Accesses = include(summary.Accesses, access); len(summary.Accesses) > maxAccesses {
+			if details = append(w.accesses, w.details...); !summary.coarsen() {
+				return summary.giveUp(details)
+			}
 		}
 	}
+	summary.Details = telling(details)
 	return summary
 }
 
+// include adds an access to a summary's list, as callers see it.
+func include(list []Access, found Access) []Access {
+	a := Access{Op: found.Op, Place: found.Place, Text: found.Text, Uses: found.Uses, Manner: found.Manner, Doubt: found.Doubt, list: found.list}
+	if a.Op == Append {
+		a.Op = Write // no caller can see whether it gets sorted
+	}
+	i := slices.IndexFunc(list, func(b Access) bool { return a.equal(b) && (a.Manner == Resets) == (b.Manner == Resets) })
+	if i < 0 {
+		return append(list, a)
+	}
+	if known := &list[i]; a.Doubt < known.Doubt {
+		*known = a
+	} else if a.Doubt == known.Doubt {
+		known.Uses, known.Manner = known.Uses|a.Uses, max(known.Manner, a.Manner)
+	}
+	return list
+}
+
+// giveUp makes s the summary of a function that may do anything, and does these things.
+func (s *Summary) giveUp(accesses []Access) *Summary {
+	s.Accesses, s.Details = []Access{{Op: Write, Place: anywhere}}, telling(accesses)
+	s.Result = Value{Place: anywhere, Uses: anyInput | s.Result.Uses}
+	return s
+}
+
+// Opaque reports whether a function with this summary, which may be nil, may do anything.
+func (s *Summary) Opaque() bool { return s == nil || len(s.Accesses) > 0 && s.Accesses[0].opaque() }
+
 func (a Access) equal(b Access) bool {
-	return a.Op == b.Op && a.Text == b.Text && a.Uses == b.Uses &&
-		a.Place.Root == b.Place.Root && slices.Equal(a.Place.Steps, b.Place.Steps)
+	return a.Op == b.Op && a.Text == b.Text && (a.Op == Write || a.Op == Read || a.Uses.possible() == b.Uses.possible()) && a.Place.equal(b.Place)
 }
 
 // coarsen replaces the reads by one for each input, and reports whether that made room.
@@ -143,7 +172,23 @@ func (s *Summary) coarsen() bool {
 
 // MayUse reports whether a function with this summary, which may be nil, can get at a field.
 func (s *Summary) MayUse(field *types.Var) bool {
-	return s == nil || field == nil || slices.ContainsFunc(s.Accesses, func(a Access) bool {
+	return s.Opaque() || field == nil || slices.ContainsFunc(s.Accesses, func(a Access) bool {
 		return a.Op == Survey && !a.logs() || slices.ContainsFunc(a.Place.Steps, func(step Step) bool { return step.Name == field.Name() })
 	})
+}
+
+// Streams reports whether a function with this summary, which may be nil,
+// evidently appends or writes what is in input i somewhere, as it finds it.
+func (s *Summary) Streams(i int) (streams bool) {
+	if s == nil {
+		return false
+	}
+	for _, a := range slices.Concat(s.Accesses, s.Details) {
+		if a.changes() && a.Place.Root.Input == i+1 {
+			return false // it may sort them
+		}
+		kept := Place{Root{Kind: Variable}, a.Place.Steps}.common() && a.Place.Root.Kind != Unknown
+		streams = streams || kept && a.Doubt <= conditional && a.Manner >= Appends && (a.Uses&input(i)).evident()
+	}
+	return streams
 }

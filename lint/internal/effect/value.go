@@ -17,9 +17,15 @@ type walker struct {
 	*Analysis
 	body     ast.Node
 	locals   map[*types.Var]Value
+	filled   map[*types.Var]Inputs // what has gone into the parts of local variables
 	accesses []Access
+	details  []Access          // as in a Summary
+	doubt    Doubt             // of what is recorded now
+	picks    bool              // the current statement may well run for one entry only
 	entered  map[ast.Node]bool // function literals being walked in place; true once they have recursed
 	loop     *Loop             // nil in a function or literal
+	inLoop   bool              // in a loop, or in a literal that it calls
+	indirect bool              // in a literal that is called by name
 	results  []Value
 	once     ast.Node
 	nested   int                 // inner loops around the current statement
@@ -30,7 +36,10 @@ type walker struct {
 }
 
 func (a *Analysis) newWalker(body ast.Node) *walker {
-	return &walker{Analysis: a, body: body, locals: map[*types.Var]Value{}, entered: map[ast.Node]bool{}, inPlace: map[*types.Var]bool{}}
+	return &walker{
+		Analysis: a, body: body, locals: map[*types.Var]Value{}, filled: map[*types.Var]Inputs{},
+		entered: map[ast.Node]bool{}, inPlace: map[*types.Var]bool{},
+	}
 }
 
 // record keeps an access unless it is to memory that nothing else can see.
@@ -47,13 +56,20 @@ func (w *walker) record(a Access) {
 			return
 		}
 	}
-	a.once = w.once
-	w.accesses = append(w.accesses, a)
+	a.once, a.callee, a.Doubt = w.once, a.callee || w.indirect, min(a.Doubt+w.doubt, incredible)
+	if w.picks && a.Op == Set && a.Manner != Steps {
+		a.Doubt = incredible
+	}
+	if a.detail {
+		w.details = append(w.details, a)
+	} else {
+		w.accesses = append(w.accesses, a)
+	}
 }
 
 func (w *walker) bind(v *types.Var, value Value) {
 	if w.Reassigned(v) {
-		value.Uses, value.Key, value.Part = anyInput, Key{}, Part{}
+		value.Uses, value.Key, value.Part = anyInput|value.Uses|w.locals[v].Uses, Key{}, Part{}
 		value.Fields = slices.DeleteFunc(slices.Clone(value.Fields), func(f KnownField) bool { return w.FieldReassigned(v, f.Name) })
 	}
 	if value.Place.Root.Kind == Fresh && value.Uses == 0 && v.Kind() == types.LocalVar && fillable(v.Type()) {
@@ -70,10 +86,16 @@ func fillable(t types.Type) bool {
 	if fields, ok := t.Underlying().(*types.Struct); ok {
 		return slices.ContainsFunc(slices.Collect(fields.Fields()), func(field *types.Var) bool { return fillable(field.Type()) })
 	}
-	return hazard.Is[*types.Slice](t) || hazard.Is[*types.Map](t) || hazard.Is[*types.Pointer](t) || types.IsInterface(t) && !isError(t)
+	return hazard.Is[*types.Slice](t) || hazard.Is[*types.Map](t) || hazard.Is[*types.Pointer](t) || types.IsInterface(t) && !code.IsError(t)
 }
 
-func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
+// failure describes the error among the results of a call.
+func (v Value) failure() Value {
+	if v.Uses != 0 {
+		v.Uses = v.Uses.possible() | v.Fails
+	}
+	return v
+}
 
 // holdsOnlyNew reports whether v is a new container that is filled with new memory.
 func (a *Analysis) holdsOnlyNew(v *types.Var) bool {
@@ -94,7 +116,7 @@ func (w *walker) eval(e ast.Expr) Value {
 	}
 	value := w.locate(e)
 	if !value.Address {
-		w.record(Access{Op: Read, Place: value.Place, node: e, target: e})
+		w.record(Access{Op: Read, Place: value.Place, Uses: value.Uses, node: e, target: e})
 	}
 	return value
 }
@@ -127,7 +149,11 @@ func (w *walker) locate(e ast.Expr) Value {
 func (w *walker) compute(e ast.Expr) Value {
 	switch e := e.(type) {
 	case *ast.Ident:
-		return w.variable(w.Var(e))
+		value := w.variable(w.Var(e))
+		if value.Place.Root.Kind == Fresh && value.Uses != 0 {
+			value.Uses |= w.filled[w.Var(e)]
+		}
+		return value
 	case *ast.SelectorExpr:
 		return w.selector(e)
 	case *ast.IndexExpr:
@@ -150,7 +176,11 @@ func (w *walker) compute(e ast.Expr) Value {
 	case *ast.CompositeLit:
 		return w.literal(e)
 	case *ast.CallExpr:
-		return w.call(e)
+		value := w.call(e)
+		if code.IsError(w.TypeOf(e)) {
+			return value.failure()
+		}
+		return value
 	case *ast.FuncLit:
 		return Value{Uses: anyInput}
 	}
@@ -220,7 +250,7 @@ func (a *Analysis) selectFields(value Value, t types.Type, path []int) (Value, t
 			return Value{Place: anywhere, Uses: value.Uses}, t
 		}
 		field := fields.Field(index)
-		step := Step{Kind: Field, Name: field.Name(), Owns: a.owns(t, field.Origin())}
+		step := Step{Kind: Field, Name: field.Name(), Owns: a.owns(t, field.Origin()), Borrows: a.borrows(field.Origin())}
 		value, t = Value{Place: value.Place.with(step), Uses: value.Uses}, field.Type()
 		if i := slices.IndexFunc(known, func(f KnownField) bool { return f.Name == field.Name() }); i >= 0 {
 			if value.Key = known[i].Key; known[i].Shares.Root.Kind != Fresh {
@@ -238,7 +268,7 @@ func deref(pointer Value, t types.Type) Value {
 		if named, ok := types.Unalias(code.Pointee(t)).(*types.Named); ok {
 			step.Name = named.Obj().Name()
 			if strings.HasPrefix(hazard.Name(named.Obj()), "math/big.") {
-				step = Step{Kind: Element} // a big number belongs to its holder, as a slice's elements do
+				step = Step{Kind: Element, Whole: true} // a big number belongs to its holder, as a slice's elements do
 			}
 		}
 		target.Place = target.Place.with(step)

@@ -154,3 +154,12 @@ func (t *Term) PartOf(whole *Term) string {
 	}
 	return ""
 }
+
+// Function returns the name of the function or builtin that an Opaque term applies.
+func (t *Term) Function() string {
+	if t.Name != "call" {
+		return t.Name
+	}
+	name, _, _ := strings.Cut(t.Args[0].Name, "@")
+	return name
+}

@@ -23,13 +23,23 @@ func (j judge) held(target ast.Expr, source ast.Node, items effect.Items) Verdic
 	}
 	verdict, sort := j.uses(target, source, source.End(), items)
 	v := j.Var(target)
-	if verdict.Escape != "" || j.private(v) || sort != nil && !j.seenBetween(target, source, sort) {
+	if verdict.Level == effect.Evident || j.private(v) || sort != nil && !j.seenBetween(target, source, sort) {
 		return verdict
 	}
-	if f := j.Enclosing(source); v != nil && f != nil && f.Signature.Results().Len() > 0 && f.Signature.Results().At(0) == v {
-		return j.returned(f, items)
+	kept := j.kept(j.Holder(target), code.Short(target))
+	if f := j.Enclosing(source); f != nil {
+		switch i := slices.Index(slices.Collect(f.Signature.Results().Variables()), v); {
+		case sort != nil && f.Fails() && i != 0:
+			kept = kept.atMost(effect.Unproven) // it may stay unsorted only on failure
+		case sort != nil && f.Fails():
+			kept = j.returned(f, items).atMost(effect.Unproven)
+		case i == 0:
+			kept = j.returned(f, items)
+		case i > 0:
+			kept = j.exposed(f, i)
+		}
 	}
-	return Verdict{Escape: code.Short(target) + " keeps that order"}
+	return verdict.and(kept)
 }
 
 // private reports whether a slice can only be seen by naming v.
@@ -109,7 +119,7 @@ func (j judge) uses(target ast.Expr, source ast.Node, start token.Pos, items eff
 		case !code.Within(use.Pos(), scope) || !j.Same(use, target):
 		case use.Pos() >= start:
 			later = append(later, use)
-		case !code.Within(use.Pos(), source) && j.repeats(use, source, target):
+		case !code.Within(use.Pos(), source) && j.Repeats(use, source, j.Object(target)):
 			earlier = append(earlier, use)
 		}
 	}
@@ -125,12 +135,13 @@ func (j judge) uses(target ast.Expr, source ast.Node, start token.Pos, items eff
 			}
 			continue
 		}
-		if tied.Escape != "" {
+		if !tied.harmless() {
 			if sortedUntil = call.End(); j.sortedAgain(later, call, items) {
 				continue
 			}
 			return verdict.and(tied), call
 		}
+		verdict = verdict.and(tied)
 		block := j.reach(call, target)
 		if code.Within(start-1, block) || code.Within(start, block) {
 			return verdict, call
@@ -144,20 +155,8 @@ func (j judge) uses(target ast.Expr, source ast.Node, start token.Pos, items eff
 func (j judge) sortedAgain(uses []ast.Expr, earlier *ast.CallExpr, items effect.Items) bool {
 	return slices.ContainsFunc(uses, func(use ast.Expr) bool {
 		again, tied := j.sorts(use, items)
-		return use.Pos() > earlier.End() && again != nil && tied.Escape == ""
+		return use.Pos() > earlier.End() && again != nil && tied.harmless()
 	})
-}
-
-// repeats reports whether a use that is written before source can run after it.
-func (j judge) repeats(use ast.Expr, source ast.Node, target ast.Expr) bool {
-	for ancestor := range j.Ancestors(use) {
-		_, closure := ancestor.(*ast.FuncLit)
-		around := code.Within(source.Pos(), ancestor)
-		if closure && !around || code.IsLoop(ancestor) && around && !code.Within(j.Object(target).Pos(), ancestor) {
-			return true
-		}
-	}
-	return false
 }
 
 // grows recognises the use of s in s = append(s, x).
@@ -200,7 +199,7 @@ func (j judge) eachSorted(groups ast.Expr, source ast.Node, items effect.Items) 
 		use, _ := n.(ast.Expr)
 		if use != nil && (j.Same(use, loop.Value) || j.Same(use, &ast.IndexExpr{X: groups, Index: loop.Key})) {
 			sort, tied := j.sorts(use, items)
-			return sort != nil && tied.Escape == "" && j.reach(sort, use) == loop.Body
+			return sort != nil && tied.harmless() && j.reach(sort, use) == loop.Body
 		}
 	}
 	return false

@@ -3,6 +3,7 @@
 // A loop is harmless if its iterations commute. What it collects, and what
 // maps.Keys and the like return, is a sequence in arbitrary order; that is
 // harmless if it is sorted without ties before anything depends on its order.
+// What is not shown to be harmless is evident if the way out can be named, and else unproven.
 package order
 
 import (
@@ -17,29 +18,17 @@ import (
 	"github.com/sametick/sametick/lint/internal/effect"
 )
 
-// A Verdict says whether and how an order escapes.
-type Verdict struct {
-	Escape string // "" if it does not
-	// Returned is set if it escapes only as the function's result, so that
-	// a caller who sorts the result is safe.
-	Returned *effect.Items
-}
-
-func (v Verdict) and(other Verdict) Verdict {
-	if v.Escape == "" || v.Returned != nil && other.Escape != "" {
-		return other
-	}
-	return v
-}
-
 type judge struct {
 	*effect.Analysis
-	open map[ast.Node]bool // sequences being judged, against cycles
+	open   map[ast.Node]bool    // functions being judged, against cycles
+	judged map[ast.Expr]Verdict // sequences; one in progress counts as safe
 }
+
+func newJudge(a *effect.Analysis) judge { return judge{a, map[ast.Node]bool{}, map[ast.Expr]Verdict{}} }
 
 // Site judges a site of kind map-order.
 func Site(a *effect.Analysis, site hazard.Site) Verdict {
-	j := judge{a, map[ast.Node]bool{}}
+	j := newJudge(a)
 	keys := effect.Items{Distinct: true}
 	if loop, ok := site.Node().(*ast.RangeStmt); ok {
 		if j.singleEntry(loop) {
@@ -49,7 +38,9 @@ func Site(a *effect.Analysis, site hazard.Site) Verdict {
 	}
 	call, _ := site.Node().(*ast.CallExpr)
 	switch {
-	case call == nil || site.Hazard == hazard.LinkedMapIterator:
+	case site.Hazard == hazard.LinkedMapIterator:
+		return evident("nothing shows that the order does not matter")
+	case call == nil:
 	case site.Hazard == hazard.MapSequence && site.Object.Name() == "Values":
 		return j.sequence(call, valuesOf(a, call.Args[0]))
 	case site.Hazard == hazard.MapSequence:
@@ -61,7 +52,25 @@ func Site(a *effect.Analysis, site hazard.Site) Verdict {
 	case site.Hazard == hazard.MapFilter && len(call.Args) == 2:
 		return j.filter(call.Args[1], call.Args[0], keys, valuesOf(a, call.Args[0]))
 	}
-	return Verdict{Escape: "nothing shows that the order does not matter"}
+	return j.stepped(site.Node())
+}
+
+// stepped judges an iterator that the code advances itself, as in for it.Next() { ... }.
+func (j judge) stepped(start ast.Node) Verdict {
+	verdict := unproven("nothing shows that the order does not matter")
+	e, _ := start.(ast.Expr)
+	if e == nil || j.Destination(e) == nil {
+		return verdict
+	}
+	it := j.Destination(e)
+	for _, use := range j.Mentions(j.Object(it)) {
+		for around := range j.Ancestors(use) {
+			if loop, ok := around.(*ast.ForStmt); ok && loop.Cond != nil && code.Within(use.Pos(), loop.Cond) {
+				return verdict.and(j.loop(effect.Loop{Node: loop, Cursor: j.Var(it)}))
+			}
+		}
+	}
+	return verdict
 }
 
 // callback describes the loop that calls f for each item.
@@ -85,19 +94,6 @@ func (j judge) filter(predicate, over ast.Expr, items ...effect.Items) Verdict {
 	loop := callback(f, items...)
 	loop.Over, loop.Filters = over, true
 	return j.loop(loop)
-}
-
-// Result judges what a caller does with a result that is in arbitrary order.
-func Result(a *effect.Analysis, call *ast.CallExpr, items effect.Items) Verdict {
-	return judge{a, map[ast.Node]bool{}}.result(call, items)
-}
-
-func (j judge) result(call *ast.CallExpr, items effect.Items) Verdict {
-	if n := items.SortedBy; n > 0 && n <= len(call.Args) {
-		items.SortedBy = 0
-		return j.sortedBy(call, call.Args[n-1], items)
-	}
-	return j.sequence(call, items)
 }
 
 // MapLoop describes a range over a map.
@@ -126,16 +122,24 @@ func (j judge) singleEntry(loop *ast.RangeStmt) bool {
 
 func (j judge) loop(loop effect.Loop) Verdict {
 	behaviour := j.Behaviour(loop)
-	if !behaviour.Mutates && !loop.Filters && !slices.ContainsFunc(loop.Vars, isUsed) {
+	if !behaviour.Mutates && !loop.Filters && loop.Cursor == nil && !slices.ContainsFunc(loop.Vars, isUsed) {
 		return Verdict{} // all iterations are alike
 	}
 	verdict := Verdict{Escape: behaviour.Escape}
 	for _, c := range behaviour.Collections {
+		var found Verdict
 		if _, iterator := c.Target.(*ast.FuncLit); iterator {
-			verdict = verdict.and(j.sequence(c.Target, c.Items))
+			found = j.sequence(c.Target, c.Items)
 		} else {
-			verdict = verdict.and(j.held(c.Target, loop.Node, c.Items))
+			found = j.held(c.Target, loop.Node, c.Items)
 		}
+		if c.Doubtful {
+			found = found.atMost(effect.Unproven)
+		}
+		verdict = verdict.and(found)
+	}
+	if verdict.Level == effect.Unproven {
+		return verdict.and(j.visits(loop.Node))
 	}
 	return verdict
 }

@@ -15,10 +15,14 @@ import (
 
 // sequence judges the use that is made of e, whose items are in arbitrary order.
 func (j judge) sequence(e ast.Expr, items effect.Items) Verdict {
-	if j.open[e] {
-		return Verdict{}
+	if _, known := j.judged[e]; !known {
+		j.judged[e] = Verdict{}
+		j.judged[e] = j.destination(e, items)
 	}
-	j.open[e] = true
+	return j.judged[e]
+}
+
+func (j judge) destination(e ast.Expr, items effect.Items) Verdict {
 	parent, role, i := j.Parent(e)
 	if target := j.Destination(e); target != nil {
 		return j.held(target, parent, items)
@@ -32,49 +36,40 @@ func (j judge) sequence(e ast.Expr, items effect.Items) Verdict {
 		if i == 0 {
 			return j.returned(j.Enclosing(e), items)
 		}
+		return j.exposed(j.Enclosing(e), i)
 	case edge.BinaryExpr_X:
 		return Verdict{} // compared with nil
+	case edge.IndexExpr_X:
+		return j.indexed(parent.(*ast.IndexExpr))
+	case edge.KeyValueExpr_Value, edge.CompositeLit_Elts:
+		return j.inLiteral(e)
+	case edge.SendStmt_Value:
+		return evident(code.Short(e) + " is sent in that order")
 	case edge.SliceExpr_X:
 		if slice := parent.(*ast.SliceExpr); slice.Low == nil && slice.High == nil {
 			return j.sequence(slice, items)
 		} else if end, ok := j.Number(slice.High); ok && end == 0 {
 			return Verdict{}
+		} else if (slice.Low == nil || j.Fixed(slice.Low)) && !j.filledUpTo(slice) && !j.mayBeSingle(e) {
+			return evident(code.Short(slice) + " takes some of them by position")
+		} else {
+			return unproven(code.Short(e) + " is used in that order").and(j.sequence(slice, items))
 		}
 	case edge.CallExpr_Args:
 		return j.argument(e, parent.(*ast.CallExpr), items)
 	}
-	return Verdict{Escape: code.Short(e) + " is used in that order"}
+	return unproven(code.Short(e) + " is used in that order")
 }
 
 func (j judge) rangeOver(s *ast.RangeStmt, items effect.Items) Verdict {
 	loop := effect.Loop{Node: s, Vars: []ast.Expr{s.Key, s.Value}, Items: []effect.Items{items, {}}}
 	if hazard.Is[*types.Slice](j.TypeOf(s.X)) {
 		if index := j.Var(s.Key); index != nil && len(j.Mentions(index)) > 0 {
-			return Verdict{Escape: code.Short(s.X) + " is indexed in that order"}
+			return j.numbered(s, index, items)
 		}
 		loop.Vars = loop.Vars[1:]
 	}
 	return j.loop(loop)
-}
-
-func (j judge) returned(f *code.Func, items effect.Items) Verdict {
-	if j.open[f.Body] {
-		return Verdict{}
-	}
-	j.open[f.Body] = true
-	defer delete(j.open, f.Body)
-	calls, complete := j.Calls(f)
-	escapes := slices.ContainsFunc(calls, func(call *ast.CallExpr) bool { return j.result(call, items).Escape != "" })
-	if complete && !escapes {
-		return Verdict{}
-	}
-	if escapes && items.SortedBy > 0 {
-		return Verdict{Escape: "a caller has " + f.Object.Name() + " sort them by a function that can tie"}
-	}
-	if f.Object == nil {
-		return Verdict{Escape: "the items are returned in that order"}
-	}
-	return Verdict{f.Object.Name() + " returns them in that order", &items}
 }
 
 func (j judge) argument(e ast.Expr, call *ast.CallExpr, items effect.Items) Verdict {
@@ -105,11 +100,38 @@ func (j judge) argument(e ast.Expr, call *ast.CallExpr, items effect.Items) Verd
 	case "slices.SortedFunc", "slices.SortedStableFunc", "slices.MinFunc", "slices.MaxFunc":
 		return j.sortedBy(call, call.Args[len(call.Args)-1], items)
 	}
+	how := code.Short(call.Fun) + " gets them in that order"
+	verdict := unproven(how)
 	if param := j.Parameter(e); param != nil && len(j.Mentions(param)) > 0 {
 		f := j.FuncOf(call.Fun)
-		if verdict, _ := j.uses(j.Mentions(param)[0], f.Node, f.Body.Lbrace, items); verdict.Escape == "" {
-			return verdict
+		found, _ := j.uses(j.Mentions(param)[0], f.Node, f.Body.Lbrace, items)
+		if found.harmless() {
+			return found
+		}
+		if found.floor() == effect.Evident {
+			return evident(how + ", and " + found.How)
+		}
+		if found.Returned != nil {
+			return verdict.and(j.sequence(call, items))
 		}
 	}
-	return Verdict{Escape: code.Short(call.Fun) + " gets them in that order"}
+	_, name := j.Call(call)
+	switch {
+	case j.OnlyLogged(e):
+		return cleared
+	case j.MayLog(call), j.passedToLogger(call):
+	case effect.Serializes(name), j.Summary(j.Callee(call)).Streams(slices.Index(j.Operands(call), e)) && j.Parameter(e) == nil:
+		return evident(how)
+	}
+	return verdict
+}
+
+// passedToLogger reports whether a value is part of the arguments of what is named like a logger.
+func (j judge) passedToLogger(e ast.Expr) bool {
+	for around := range j.Ancestors(e) {
+		if call, _ := j.Call(around); call != nil && j.MayLog(call) {
+			return true
+		}
+	}
+	return false
 }

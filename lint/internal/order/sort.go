@@ -84,7 +84,7 @@ var (
 func (j judge) sortedBy(sort *ast.CallExpr, compare ast.Expr, items effect.Items) Verdict {
 	signature, ok := j.TypeOf(compare).Underlying().(*types.Signature)
 	if !ok || signature.Params().Len() != 2 || signature.Results().Len() != 1 {
-		return ties(sort)
+		return mayTie(sort)
 	}
 	if f := j.Enclosing(sort); f != nil && f.Object != nil {
 		if i := slices.Index(slices.Collect(f.Signature.Params().Variables()), j.Var(compare)); i >= 0 {
@@ -93,19 +93,19 @@ func (j judge) sortedBy(sort *ast.CallExpr, compare ast.Expr, items effect.Items
 		}
 	}
 	threeWay := hazard.IsBasic(signature.Results().At(0).Type(), types.IsInteger)
-	return judgeOrder(sort, j.Formulas.Apply(compare, first, second), threeWay, signature.Params().At(0).Type(), items)
+	return j.comparison(sort, j.Formulas.Apply(compare, first, second), threeWay, signature.Params().At(0).Type(), items)
 }
 
 // sortedByIndex judges a sort by a function of two indices into list.
 func (j judge) sortedByIndex(sort *ast.CallExpr, list ast.Expr, items effect.Items, less func(...*formula.Term) *formula.Term) Verdict {
-	t, ok := j.TypeOf(list).Underlying().(*types.Slice)
+	t, ok := code.Pointee(j.TypeOf(list)).Underlying().(*types.Slice)
 	if !ok {
-		return ties(sort)
+		return mayTie(sort)
 	}
 	whole := j.Formulas.Expr(list, nil)
 	comparison := less(firstIndex, secondIndex).Replace(
 		[]*formula.Term{whole.At(firstIndex), whole.At(secondIndex)}, []*formula.Term{first, second})
-	return judgeOrder(sort, comparison, false, t.Elem(), items)
+	return j.comparison(sort, comparison, false, t.Elem(), items)
 }
 
 // sortedByMethod judges a sort by the Less method of list.
@@ -116,22 +116,69 @@ func (j judge) sortedByMethod(sort *ast.CallExpr, list ast.Expr, items effect.It
 		return Verdict{}
 	}
 	if less == nil || j.Formulas.Function(less.Origin()) == nil {
-		return ties(sort)
+		return mayTie(sort)
 	}
 	return j.sortedByIndex(sort, list, items, func(indices ...*formula.Term) *formula.Term {
 		return j.Formulas.Function(less.Origin()).Call(j.Formulas.Expr(list, nil), indices[0], indices[1])
 	})
 }
 
-func judgeOrder(sort *ast.CallExpr, comparison *formula.Term, threeWay bool, item types.Type, items effect.Items) Verdict {
-	if formula.Orders(comparison, first, second, threeWay, func(ties formula.Ties) bool {
-		return ties.Cover(first, item) || items.Identified(ties, first, item)
-	}) {
-		return Verdict{}
+// comparison judges a sort by the term of its comparison.
+func (j judge) comparison(sort *ast.CallExpr, term *formula.Term, threeWay bool, item types.Type, items effect.Items) Verdict {
+	level := effect.Safe
+	understood := formula.EachTie(term, first, second, threeWay, func(ties formula.Ties) {
+		identified := func(ties formula.Ties) bool { return ties.Cover(first, item) || items.Identified(ties, first, item) }
+		partOfKey := items.Distinct && items.Fields == nil && hazard.Is[*types.Struct](item)
+		switch {
+		case identified(ties):
+		case identified(ties.Unpacked()):
+			level = max(level, effect.Cleared)
+		case !partOfKey && slices.ContainsFunc(ties, func(tie *formula.Term) bool { return j.mayIdentify(tie, item) }):
+			level = max(level, effect.Unproven)
+		default:
+			level = effect.Evident
+		}
+	})
+	if !understood || level == effect.Unproven {
+		return mayTie(sort)
 	}
-	return ties(sort)
+	return evident(code.Short(sort.Fun) + " can tie, which leaves tied items in that order").atMost(level)
 }
 
-func ties(sort *ast.CallExpr) Verdict {
-	return Verdict{Escape: code.Short(sort.Fun) + " can tie, which leaves tied items in that order"}
+func mayTie(sort *ast.CallExpr) Verdict {
+	return unproven(code.Short(sort.Fun) + " leaves items in that order if they tie")
+}
+
+// mayIdentify reports whether something that is computed from the first item may well be different for each.
+func (j judge) mayIdentify(t *formula.Term, item types.Type) bool {
+	switch t.Op {
+	case formula.Field:
+		field := j.fieldOf(t, item)
+		return field == nil || j.MayIdentify(field)
+	case formula.Opaque:
+		return !effect.Lossy(t.Function())
+	case formula.If:
+		return j.mayIdentify(t.Args[1], item) || j.mayIdentify(t.Args[2], item)
+	}
+	return t.Op == formula.Symbol
+}
+
+// fieldOf returns the field that t selects from the first item, or nil.
+func (j judge) fieldOf(t *formula.Term, item types.Type) *types.Var {
+	if t.Op != formula.Field {
+		return nil
+	}
+	if outer := j.fieldOf(t.Args[0], item); outer != nil {
+		item = outer.Type()
+	} else if !t.Args[0].Is(first) {
+		return nil
+	}
+	if fields, ok := code.Pointee(item).Underlying().(*types.Struct); ok {
+		for field := range fields.Fields() {
+			if field.Name() == t.Name {
+				return field
+			}
+		}
+	}
+	return nil
 }

@@ -41,8 +41,8 @@ type Finding struct {
 	Why, Advice   string
 	// Banned marks what does no harm that we know of, and only a ban forbids.
 	Banned bool
-	// Returned is set when only the function's result is in map order.
-	Returned *effect.Items
+	// Order is the verdict on a map iteration. Any other finding is evident.
+	Order order.Verdict
 	// Chain leads to the guilty line, if that is not Node.
 	Chain []Step
 	Fix   *analysis.SuggestedFix
@@ -68,6 +68,7 @@ type Checker struct {
 
 // New returns a checker that asks imported about other packages' functions.
 func New(effects *effect.Analysis, imported func(*types.Func) *Fusion) *Checker {
+	effects.Shows = order.Shows(effects)
 	return &Checker{
 		Package: effects.Package, Effects: effects, sites: hazard.SitesUnder(effects.Root, effects.Info),
 		imported: imported, fusions: map[ast.Node]*Fusion{}, fused: map[ast.Node]bool{},
@@ -103,6 +104,9 @@ func (c *Checker) report(f Finding) {
 	if f.Trigger == nil {
 		f.Trigger = f.Node
 	}
+	if f.Order.Level == effect.Safe && (f.Rule != hazard.RuleMapOrder || !f.Banned) {
+		f.Order.Level = effect.Evident
+	}
 	c.findings = append(c.findings, f)
 }
 
@@ -137,11 +141,12 @@ func (c *Checker) matters(site hazard.Site) bool {
 }
 
 func (c *Checker) mapOrder(site hazard.Site) {
-	f, verdict := finding(site), order.Site(c.Effects, site)
-	if f.Banned = verdict.Escape == ""; f.Banned {
+	f := finding(site)
+	f.Order = order.Site(c.Effects, site)
+	if f.Banned = f.Order.Level < effect.Unproven; f.Banned {
 		f.Advice = "maps=ban allows no map iteration, so keep the keys in a slice"
 	} else {
-		f.Why, f.Returned, f.Fix = f.Why+", and "+verdict.Escape, verdict.Returned, c.sortKeys(site)
+		f.Why, f.Fix = f.Why+", and "+f.Order.How, c.sortKeys(site)
 	}
 	c.report(f)
 }

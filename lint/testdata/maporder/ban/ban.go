@@ -22,6 +22,16 @@ func escaping(m map[string]int) (s string) {
 	return s
 }
 
+func unproven(m map[string]int, visit func(string)) {
+	for k := range m { // want `the loop calls visit in that order`
+		visit(k)
+	}
+	n := 0
+	visit(string(rune(n)))
+	for _, n = range m { // want `maps=ban allows no map iteration`
+	}
+}
+
 func lookups(m map[string]int, keys []string) (sum int) {
 	for _, k := range keys {
 		sum += m[k]

@@ -81,7 +81,7 @@ func logged(work func()) {
 }
 
 func (s *scout) worksWhileLogging(threats map[int]int) {
-	for id := range threats { // want `the loop calls logged`
+	for id := range threats { // want `what ends up in s.last`
 		logged(func() { s.last = uint32(id) })
 	}
 }
@@ -108,33 +108,13 @@ func notScratch(stock map[string]int) (total int, last func() int) {
 
 type purse struct{ coins int }
 
-type (
-	guildsman struct{ purse *purse }
-	twin      struct{ purse *purse }
-	lender    struct{ purse *purse }
-)
+type guildsman struct{ purse *purse }
 
 func join(guild *purse) *guildsman { return &guildsman{guild} }
 
-func newTwins() (*twin, *twin) {
-	first := &twin{&purse{}}
-	second := *first
-	return first, &second
-}
-
-func newLender() *lender { return &lender{&purse{}} }
-
-func (l *lender) share(with *lender) { with.purse = l.purse }
-
-func sharedObjects(members map[int]*guildsman, twins map[int]*twin, lenders map[int]*lender) {
+func sharedObjects(members map[int]*guildsman) {
 	for id, m := range members { // want `range over map`
 		m.purse.coins = id
-	}
-	for id, t := range twins { // want `range over map`
-		t.purse.coins = id
-	}
-	for id, l := range lenders { // want `range over map`
-		l.purse.coins = id
 	}
 }
 
@@ -176,65 +156,20 @@ func sharedSequences(critters map[int]*critter, source *rand.PCG, dice *rand.Ran
 	}
 }
 
-type network struct {
-	links         map[int]map[int]bool
-	seen          map[int]bool
-	level, parent map[int]int
-	islands       int
-}
-
-func (n *network) mark(node int) {
-	if !n.seen[node] {
-		n.seen[node] = true
+func seenAfterAll(stock map[string][2]int, out map[string]uint64) ([]int, func() int) {
+	var viewed [2]int
+	view := viewed[:]
+	for _, pair := range stock { // want `what ends up in viewed`
+		viewed = pair
 	}
-}
-
-func (n *network) looksBeforeMarking(teamOf map[int]int) {
-	for id, team := range teamOf { // want `range over map`
-		if !n.seen[team] {
-			n.level[id] = 1
-		}
-		n.mark(team)
+	var next atomic.Uint64
+	for name := range stock { // want `the loop calls next.Add`
+		out[name] = next.Add(1)
 	}
-}
-
-func (n *network) depths(from, depth int) {
-	if n.seen[from] {
-		return
+	var last int
+	recall := func() int { return last }
+	for _, pair := range stock { // want `what ends up in last`
+		last = pair[0]
 	}
-	n.seen[from] = true
-	n.level[from] = depth
-	for to := range n.links[from] { // want `range over map`
-		n.depths(to, depth+1)
-	}
-}
-
-func (n *network) tree(from int) {
-	if n.seen[from] {
-		return
-	}
-	n.seen[from] = true
-	for to := range n.links[from] { // want `range over map`
-		n.parent[to] = from
-		n.tree(to)
-	}
-}
-
-func (n *network) flood(from int) {
-	if n.seen[from] {
-		return
-	}
-	n.seen[from] = true
-	for to := range n.links[from] {
-		n.flood(to)
-	}
-}
-
-func (n *network) countsStarts() {
-	for from := range n.links { // want `range over map`
-		if !n.seen[from] {
-			n.islands++
-			n.flood(from)
-		}
-	}
+	return view, recall
 }

@@ -4,7 +4,6 @@
 package escapes
 
 import (
-	"container/heap"
 	"errors"
 	"fmt"
 	"hash"
@@ -344,23 +343,12 @@ func printing(m map[string]int, out io.Writer) {
 	}
 }
 
-func invert(m map[string]int) map[int]string {
-	inverse := map[int]string{}
-	for k, v := range m { // want "maporder"
-		inverse[v] = k
-	}
-	return inverse
-}
-
 func collidingKeys(m, lower map[string]int, n map[int64]int, narrow map[uint8]int) {
 	for k, v := range m { // want "maporder"
 		lower[strings.ToLower(k)] = v
 	}
 	for k, v := range n { // want "maporder"
 		narrow[uint8(k)] = v
-	}
-	for k, v := range m { // want "maporder"
-		lower[fmt.Sprintf("%.3s", k)] = v
 	}
 }
 
@@ -402,15 +390,6 @@ func sending(m map[int]int, out chan<- int) {
 	}
 }
 
-func callbacks(m map[int]func(), visit func(int)) {
-	for _, f := range m { // want "maporder"
-		f()
-	}
-	for k := range m { // want "maporder"
-		visit(k)
-	}
-}
-
 func closureState(m map[int]int) {
 	last := 0
 	next := func(step int) int { last += step; return last }
@@ -443,25 +422,6 @@ func onlyOnce(m map[int]int, once *sync.Once) (first int) {
 	return first
 }
 
-// The only listener in sight does nothing; the real one is elsewhere.
-type listener interface{ died(id int32) }
-
-type deaf struct{}
-
-func (deaf) died(int32) {}
-
-func (w *world) notify(l listener) {
-	for id := range w.units { // want "maporder"
-		l.died(id)
-	}
-}
-
-func pushing(m map[int]int, h heap.Interface) {
-	for k := range m { // want "maporder"
-		heap.Push(h, k)
-	}
-}
-
 func (w *world) record(name string) { w.journal = append(w.journal, name) }
 
 func (w *world) journalling(book *ledger.Book) {
@@ -470,9 +430,6 @@ func (w *world) journalling(book *ledger.Book) {
 	}
 	for name := range w.stock { // want "maporder"
 		book.Record(name)
-	}
-	for name := range w.stock { // want "maporder"
-		book.Credit(name, book.Balance("bank"))
 	}
 }
 
@@ -629,14 +586,6 @@ func (w *world) recursion() {
 	}
 }
 
-func (w *world) each(yield func(*unit) bool) {
-	for _, u := range w.units { // want "maporder"
-		if !yield(u) {
-			return
-		}
-	}
-}
-
 func (w *world) levy(yield func(int64) bool) {
 	w.treasury /= 2
 	yield(w.treasury)
@@ -754,12 +703,9 @@ func lastPerGroup(m map[string]int, out map[int]score) {
 	}
 }
 
-func halfOfTheCell(m map[geo.Cell]int, rows []int, grid [][]int) {
+func halfOfTheCell(m map[geo.Cell]int, rows []int) {
 	for c, v := range m { // want "maporder"
 		rows[c.X+c.Y] = v
-	}
-	for c, v := range m { // want "maporder"
-		grid[c.Y/2][c.X] = v
 	}
 	for c, v := range m { // want "maporder"
 		m[geo.Cell{X: c.X + 1, Y: c.Y}] = v

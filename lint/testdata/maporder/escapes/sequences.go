@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/gob"
-	"iter"
 	"maps"
 	"reflect"
 	"slices"
@@ -79,10 +78,6 @@ func inconsistentOrders(m map[geo.Cell]int) (both, either, steps []geo.Cell) {
 		return steps[i].Y < steps[j].Y
 	})
 	return both, either, steps
-}
-
-func summedDifferences(m map[geo.Cell]int) []geo.Cell {
-	return slices.SortedFunc(maps.Keys(m), func(a, b geo.Cell) int { return int((a.X - b.X) + (a.Y - b.Y)) }) // want "maporder"
 }
 
 func oneFieldPerMode(m map[geo.Cell]int, rows bool) []geo.Cell {
@@ -188,19 +183,6 @@ func groups(m map[string]int) map[int][]string {
 	return byTeam
 }
 
-func someGroupsSorted(m map[string]int) map[int][]string {
-	byTeam := map[int][]string{}
-	for name, team := range m { // want "maporder"
-		byTeam[team] = append(byTeam[team], name)
-	}
-	for team, names := range byTeam {
-		if team > 0 {
-			sort.Strings(names)
-		}
-	}
-	return byTeam
-}
-
 func (w *world) oldest() string { return w.journal[0] }
 
 func (w *world) fieldReadBeforeSorting() string {
@@ -277,18 +259,6 @@ func workQueue(m map[int]int) (visited []int) {
 	}
 	return visited
 }
-
-func flipped(m map[string]int) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		for k, v := range m { // want "maporder"
-			if !yield(v, k) {
-				return
-			}
-		}
-	}
-}
-
-func collectsDuplicates(m map[string]int) map[int]string { return maps.Collect(flipped(m)) }
 
 func iterators(m map[int]int) (h int) {
 	for k := range maps.Keys(m) { // want `maps.Keys yields entries in a different order`

@@ -1,0 +1,216 @@
+package effect
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/edge"
+
+	"github.com/sametick/sametick/internal/hazard"
+	"github.com/sametick/sametick/lint/internal/code"
+)
+
+// Whether an order escapes often hangs on the data: whether two entries can have
+// one name, or pass one test. The guesses in this file never make a loop safe.
+// They only keep it from counting as evident.
+
+// assume notes what follows from a test's coming out as given.
+func (w *walker) assume(test *ast.IfStmt, outcome bool) {
+	join, equal := token.LAND, token.EQL
+	if !outcome {
+		join, equal = token.LOR, token.NEQ
+	}
+	for _, part := range code.Split(test.Cond, join) {
+		x, op, y := w.comparison(part)
+		switch {
+		case x == nil:
+			w.picks = w.picks || w.loop != nil && w.recognises(part, outcome)
+		case w.Types[y].IsNil() && code.IsError(w.TypeOf(x)):
+			w.doubting(op != equal && !w.inLoop) // a callee's way of failing
+		case w.Types[y].IsNil():
+			w.doubting(op == equal && !w.inLoop) // set-up on first use
+		case op == equal && w.loop != nil && !w.Fixed(x) && !w.Fixed(y):
+			w.picks = w.picks || w.usesIteration(x) && w.mayIdentify(x) || w.usesIteration(y) && w.mayIdentify(y)
+		}
+	}
+	w.picks = w.picks || outcome && (w.mayKeepBest(test) || w.brackets(test.Cond))
+}
+
+// recognises reports whether a condition, coming out as given, may well hold of one entry only:
+// it matches text against other text, is the caller's own, or is a type assertion.
+func (w *walker) recognises(cond ast.Expr, outcome bool) bool {
+	if inner := code.Negated(cond); inner != nil {
+		return w.recognises(inner, !outcome)
+	}
+	if stores := w.Stores(w.local(cond)); len(stores) > 0 && outcome {
+		assign, ok := stores[0].At.(*ast.AssignStmt)
+		if ok {
+			_, ok = assign.Rhs[0].(*ast.TypeAssertExpr)
+		}
+		return ok
+	}
+	call, _ := w.Call(cond)
+	if call == nil || !outcome {
+		return false
+	}
+	return w.Callee(call) == nil && w.FuncOf(call.Fun) == nil || w.usesIteration(call) && slices.ContainsFunc(w.Operands(call), func(e ast.Expr) bool {
+		return !w.usesIteration(e) && !w.Fixed(e)
+	}) && slices.ContainsFunc(w.Operands(call), func(e ast.Expr) bool {
+		return isText(w.TypeOf(e))
+	})
+}
+
+// brackets recognises lo <= x && x < hi, where the entry gives the range.
+func (w *walker) brackets(cond ast.Expr) bool {
+	var fixed []ast.Expr
+	for _, part := range code.Split(cond, token.LAND) {
+		x, _, y := w.comparison(part)
+		if x == nil || w.usesIteration(x) == w.usesIteration(y) {
+			continue
+		}
+		if w.usesIteration(x) {
+			x = y
+		}
+		if !w.Fixed(x) && slices.ContainsFunc(fixed, func(e ast.Expr) bool { return w.Same(e, x) }) {
+			return true
+		}
+		fixed = append(fixed, x)
+	}
+	return false
+}
+
+// namesEntry recognises a case of a switch on the loop's key, as in a parser of settings.
+func (w *walker) namesEntry(clause *ast.CaseClause) bool {
+	body, _, _ := w.Parent(clause)
+	parent, _, _ := w.Parent(body)
+	s, ok := parent.(*ast.SwitchStmt)
+	return ok && s.Tag != nil && clause.List != nil && w.loop != nil && len(w.loop.Vars) > 0 && w.loop.Vars[0] != nil &&
+		w.loop.Items[0].Distinct && w.Contains(w.Resolve(s.Tag), w.loop.Vars[0]) &&
+		(w.Same(s.Tag, w.loop.Vars[0]) || hazard.IsBasic(w.TypeOf(s.Tag), types.IsString))
+}
+
+// comparison returns the parts of x op y, also where a function or method compares them.
+func (w *walker) comparison(e ast.Expr) (x ast.Expr, op token.Token, y ast.Expr) {
+	if inner := code.Negated(e); inner != nil {
+		if x, op, y = w.comparison(inner); op == token.EQL {
+			op = token.NEQ
+		}
+		return x, op, y
+	}
+	x, op, y = code.Arithmetic(e)
+	call, _ := w.Call(e)
+	if w.Fixed(y) {
+		call, _ = w.Call(x)
+	}
+	if call != nil && w.Callee(call) != nil && len(w.Operands(call)) == 2 {
+		switch operands, name := w.Operands(call), w.Callee(call).Name(); {
+		case name == "Cmp" || name == "Compare":
+			return operands[0], op, operands[1]
+		case strings.HasPrefix(name, "Equal") || strings.HasPrefix(strings.ToLower(name), "same") || name == "DeepEqual" || name == "Identical":
+			return operands[0], token.EQL, operands[1]
+		case name == "Less" || name == "Before" || name == "After":
+			return operands[0], token.LSS, operands[1]
+		}
+	}
+	if _, compares := code.Mirrored[op]; !compares {
+		return nil, token.ILLEGAL, nil
+	}
+	return x, op, y
+}
+
+func isComparison(n ast.Node) bool {
+	_, op, _ := code.Arithmetic(n)
+	_, compares := code.Mirrored[op]
+	return compares
+}
+
+// mayKeepBest reports whether a test that keepsBest could not follow looks as if it
+// keeps a plain extreme, or the entry with the least or greatest identity.
+func (w *walker) mayKeepBest(test *ast.IfStmt) bool {
+	var kept, values []ast.Expr
+	for _, stmt := range test.Body.List {
+		if assign, ok := stmt.(*ast.AssignStmt); ok && assign.Tok == token.ASSIGN {
+			kept, values = append(kept, assign.Lhs...), append(values, assign.Rhs...)
+		}
+	}
+	isKept := func(e ast.Expr) bool {
+		return slices.ContainsFunc(kept, func(k ast.Expr) bool { return w.Contains(e, k) })
+	}
+	_, role, _ := w.Parent(test)
+	alone := len(test.Body.List) == 1 && len(kept) == 1 && test.Else == nil && role != edge.IfStmt_Else
+	for _, option := range code.Split(test.Cond, token.LOR) {
+		parts := slices.DeleteFunc(code.Split(option, token.LAND), func(e ast.Expr) bool { return !isKept(e) })
+		for _, part := range parts {
+			x, op, y := w.comparison(part)
+			if x == nil || op == token.EQL || op == token.NEQ {
+				continue
+			}
+			if isKept(x) {
+				x, y = y, x
+			}
+			if alone && len(parts) == 1 && w.Same(y, kept[0]) && w.Same(x, values[0]) || w.usesIteration(x) && w.Var(w.Resolve(x)) != w.local(w.Resolve(x)) && w.mayIdentify(x) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// mayIdentify reports whether a value of the iteration may well be different for each entry.
+func (w *walker) mayIdentify(e ast.Expr) bool {
+	e = w.Resolve(e)
+	if operand := w.Converted(e); operand != nil {
+		return w.Lossless(operand, w.TypeOf(e)) && w.mayIdentify(operand)
+	}
+	switch e := e.(type) {
+	case *ast.BinaryExpr:
+		return e.Op != token.REM && e.Op != token.QUO && e.Op != token.AND && e.Op != token.SHR &&
+			(w.usesIteration(e.X) != w.usesIteration(e.Y) || hazard.IsBasic(w.TypeOf(e), types.IsString) || isProduct(e.X) || isProduct(e.Y))
+	case *ast.SelectorExpr:
+		return w.Var(e) == nil || w.MayIdentify(w.Var(e))
+	case *ast.CallExpr:
+		_, name := w.Call(e)
+		return !Lossy(name)
+	}
+	return !hazard.IsBasic(w.TypeOf(e), types.IsBoolean|types.IsFloat)
+}
+
+// recurs reports whether several entries evidently give an index one value.
+// Code that checks whether a numbered slot is taken expects that it can be.
+func (w *walker) recurs(index ast.Expr, checked bool) bool {
+	t, field := w.TypeOf(index), w.Var(w.Resolve(index))
+	numbered := hazard.Is[*types.Struct](t) || hazard.IsBasic(t, types.IsInteger) && !identityName.MatchString(code.Short(index))
+	fixed := field != nil && field.IsField() && !w.moves(field)
+	return !w.usesIteration(index) || checked && numbered || !fixed && !w.mayIdentify(index)
+}
+
+// Lossy reports whether the named function evidently gives many operands one result.
+func Lossy(name string) bool {
+	return strings.HasPrefix(name, "math.") || slices.Contains([]string{"len", "min", "max", "strings.ToLower", "strings.ToUpper"}, name)
+}
+
+var identityName = regexp.MustCompile(`(^(?i:[c-lp-z]?id|idx|index|key|[a-z]*seq|nonce|num|number)|[a-z_.](ID|Id|Idx|Index|Key|Seq|Nonce|Num|Number))$`)
+
+// MayIdentify reports whether a field may well be different in each of a map's entries.
+// Text, hashes and pointers may; a number only if it is named like an identity.
+func (a *Analysis) MayIdentify(field *types.Var) bool {
+	switch t := field.Type().Underlying().(type) {
+	case *types.Basic:
+		return t.Info()&types.IsString != 0 || identityName.MatchString(field.Name()) || identityName.MatchString(types.TypeString(field.Type(), func(*types.Package) string { return "" }))
+	case *types.Struct: // a position, if it moves
+		return !a.moves(field)
+	}
+	return true
+}
+
+// moves reports whether the package changes a field once its struct is made.
+func (a *Analysis) moves(field *types.Var) bool {
+	return slices.ContainsFunc(a.Stores(field), func(s code.Store) bool {
+		_, takesAddress := s.At.(ast.Expr)
+		return s.Target != nil && !takesAddress
+	})
+}

@@ -1,0 +1,90 @@
+package order
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+
+	"github.com/sametick/sametick/internal/hazard"
+	"github.com/sametick/sametick/lint/internal/code"
+	"github.com/sametick/sametick/lint/internal/effect"
+)
+
+// indexed judges s[i].
+func (j judge) indexed(item *ast.IndexExpr) Verdict {
+	verdict := unproven(code.Short(item.X) + " is indexed in that order")
+	if hazard.Is[*types.Map](j.TypeOf(item.X)) {
+		return verdict
+	}
+	for around := range j.Ancestors(item) {
+		for n := range ast.Preorder(item.Index) {
+			id, _ := n.(ast.Expr)
+			if i := j.Var(id); code.IsLoop(around) && i != nil && around.Pos() < i.Pos() && i.Pos() < code.LoopBody(around).Pos() {
+				return verdict.and(j.loop(effect.Loop{Node: around, Cursor: i}))
+			}
+		}
+	}
+	_, role, _ := j.Parent(item)
+	if role == edge.AssignStmt_Lhs || j.inComparison(item) || j.mayBeSingle(item.X) || j.OnlyLogged(item) {
+		return verdict
+	}
+	return evident(code.Short(item) + " picks one by position")
+}
+
+// inComparison recognises the s[i] of func(i, j int) bool { ... }.
+func (j judge) inComparison(e *ast.IndexExpr) bool {
+	f, i := j.Enclosing(e), j.Var(e.Index)
+	return f != nil && f.Object == nil && i != nil && i.Kind() == types.ParamVar
+}
+
+// mayBeSingle reports whether the code tests a slice for having just one item.
+func (j judge) mayBeSingle(list ast.Expr) bool {
+	return slices.ContainsFunc(j.Mentions(j.Object(list)), func(use ast.Expr) bool {
+		length, _, _ := j.Parent(use)
+		call, name := j.Call(length)
+		if name != "len" {
+			return false
+		}
+		return slices.ContainsFunc(append(j.Mentions(j.Object(j.Destination(call))), call), func(n ast.Expr) bool {
+			test, role, _ := j.Parent(n)
+			_, op, y := code.Arithmetic(test)
+			limit, _ := j.Number(y)
+			return limit == 1 && op != token.SUB && op != token.ADD && op != token.LSS || role == edge.SwitchStmt_Tag
+		})
+	})
+}
+
+// filledUpTo recognises the s[:n] that ends a filling by s[n] = x; n++.
+func (j judge) filledUpTo(slice *ast.SliceExpr) bool {
+	return slice.Low == nil && slices.ContainsFunc(j.Stores(j.Var(slice.High)), func(s code.Store) bool { return s.Op == token.INC })
+}
+
+// numbered judges a range over a slice that uses the index.
+func (j judge) numbered(s *ast.RangeStmt, index *types.Var, items effect.Items) Verdict {
+	verdict := unproven(code.Short(s.X) + " is indexed in that order")
+	for _, use := range j.Mentions(index) {
+		parent, role, _ := j.Parent(use)
+		switch slot, _ := parent.(*ast.IndexExpr); {
+		case role == edge.IndexExpr_Index:
+			if _, role, _ := j.Parent(slot); role == edge.AssignStmt_Lhs && !j.Same(slot.X, s.X) {
+				verdict = verdict.and(j.held(slot.X, s, effect.Items{}))
+			}
+		case j.stored(use):
+			return evident(code.Short(s.X) + " is numbered in that order")
+		}
+	}
+	return verdict.and(j.loop(effect.Loop{Node: s, Vars: []ast.Expr{s.Value}, Items: []effect.Items{items}, Cursor: index}))
+}
+
+// stored reports whether a number, perhaps after some arithmetic, is put in a field or an element.
+func (j judge) stored(e ast.Expr) bool {
+	parent, role, _ := j.Parent(e)
+	if outer, ok := parent.(ast.Expr); ok && hazard.IsBasic(j.TypeOf(outer), types.IsNumeric) &&
+		(j.Converted(outer) != nil || role == edge.BinaryExpr_X || role == edge.BinaryExpr_Y) {
+		return j.stored(outer)
+	}
+	return role == edge.KeyValueExpr_Value || j.Destination(e) != nil && !code.IsLocal(j.Var(j.Destination(e)))
+}

@@ -1,0 +1,393 @@
+// Package game has the bugs that simulations tend to have, behind helpers,
+// interfaces and other packages, and beside calls that cannot be followed.
+//
+//detlint:sim floats=portable
+package game
+
+import (
+	"cmp"
+	"container/heap"
+	"encoding/binary"
+	"encoding/json"
+	"log"
+	"maps"
+	"math/big"
+	"math/rand/v2"
+	"slices"
+	"sort"
+	"strings"
+
+	"example.com/fixtures/dep/geo"
+	"example.com/fixtures/dep/town"
+)
+
+type state int
+
+const (
+	idle state = iota
+	fighting
+)
+
+type unit struct {
+	id, hp, cooldown, target, rank int32
+	price                          int64
+	name                           string
+	state                          state
+	pos                            geo.Cell
+	world                          *world
+	dice                           *rand.Rand
+}
+
+type world struct {
+	units    map[int32]*unit
+	actors   map[int32]actor
+	wages    map[string]int64
+	occupant map[geo.Cell]int32
+	free     []int32
+	log      []int32
+	spawned  []*unit
+	lastID   int32
+	treasury int64
+	leader   *unit
+	rng      *rand.Rand
+	dice     town.Dice
+	bus      *town.Bus
+	bank     *town.Bank
+	roster   *town.Roster
+	hook     func(string)
+}
+
+func (w *world) add(id int32) { w.units[id] = &unit{id: id, world: w, dice: w.rng} }
+
+func (w *world) Snapshot() (b []byte) {
+	for _, n := range w.log {
+		b = binary.AppendVarint(b, int64(n))
+	}
+	return b
+}
+
+func (u *unit) update(w *world) {
+	w.hook("update")
+	switch u.state {
+	case fighting:
+		if u.cooldown == 0 {
+			if t := w.units[u.target]; t != nil {
+				u.strike(w)
+			}
+		}
+	case idle:
+		u.cooldown--
+	}
+}
+
+func (u *unit) strike(w *world) {
+	if u.hp > 3 {
+		u.cooldown = int32(w.dice.Roll(6))
+	}
+}
+
+func (w *world) deepDraw() {
+	for _, u := range w.units { // want `the loop calls u.update in that order, which draws from w.dice`
+		u.update(w)
+	}
+}
+
+func (u *unit) wander() { u.pos.X += u.dice.Int32N(3) }
+func (u *unit) report() { u.world.log = append(u.world.log, u.id) }
+
+func (w *world) throughEntries() {
+	for _, u := range w.units { // want `which draws from w.units\[…\].dice`
+		u.wander()
+	}
+	for _, u := range w.units { // want `which appends to w.units\[…\].world.log`
+		u.report()
+	}
+}
+
+type actor interface{ act(w *world) }
+
+type (
+	rock struct{ age int }
+	wolf struct{ hunger int32 }
+)
+
+func (r *rock) act(*world)   { r.age++ }
+func (x *wolf) act(w *world) { x.hunger += w.rng.Int32N(4) }
+
+func (w *world) oneKindDraws() {
+	for _, a := range w.actors { // want `the loop calls a.act in that order, which draws from w.rng`
+		a.act(w)
+	}
+}
+
+func (w *world) kill(u *unit) {
+	w.hook("kill")
+	if u.hp <= 0 {
+		w.bus.Emit(town.Event{Kind: "death", Unit: u.id})
+	}
+}
+
+func (w *world) events() {
+	for _, u := range w.units { // want `which appends to w.bus.events`
+		w.kill(u)
+	}
+	var events []town.Event
+	for id := range w.units { // want `w.bus.EmitAll gets them in that order`
+		events = append(events, town.Event{Unit: id})
+	}
+	w.bus.EmitAll(events)
+}
+
+func (w *world) payWage(name string, due int64) {
+	w.hook(name)
+	if w.treasury >= due {
+		w.treasury -= due
+		delete(w.wages, name)
+	}
+}
+
+func (w *world) payments() {
+	for name, due := range w.wages { // want `one iteration changes w.treasury through w.payWage and another uses it`
+		w.payWage(name, due)
+	}
+	for name, due := range w.wages { // want `changes w.bank.balances\[…\] through w.bank.Transfer`
+		if w.bank.Transfer("crown", name, due) == nil {
+			delete(w.wages, name)
+		}
+	}
+}
+
+func (w *world) spawn(at geo.Cell) {
+	w.lastID++
+	w.units[w.lastID] = &unit{id: w.lastID, pos: at}
+}
+
+func (w *world) takeSlot() int32 {
+	slot := w.free[0]
+	w.free = w.free[1:]
+	return slot
+}
+
+func (w *world) numbers(nests map[geo.Cell]bool) {
+	for at := range nests { // want `changes w.lastID through w.spawn`
+		w.spawn(at)
+	}
+	for _, u := range w.units { // want `which draws from town.lastID`
+		u.rank = town.NewID()
+	}
+	for _, u := range w.units { // want `which draws from w.free`
+		u.rank = w.takeSlot()
+	}
+}
+
+func (w *world) taken(at geo.Cell) bool {
+	for _, u := range w.units {
+		if u.pos == at {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *world) movement() {
+	for _, u := range w.units { // want `one iteration changes u.pos and another uses it`
+		if next := (geo.Cell{X: u.pos.X + 1, Y: u.pos.Y}); !w.taken(next) {
+			u.pos = next
+		}
+	}
+	for id, u := range w.units { // want `what ends up in w.occupant\[u.pos\]`
+		w.occupant[u.pos] = id
+	}
+}
+
+func (w *world) combat() {
+	for _, u := range w.units { // want `one iteration changes t.hp and another uses it`
+		if t := w.units[u.target]; t != nil && u.hp > 0 {
+			t.hp--
+		}
+	}
+	for _, u := range w.units { // want `one iteration changes w.units and another uses it`
+		delete(w.units, u.target)
+	}
+}
+
+func (w *world) firstIdle() *unit {
+	for _, u := range w.units { // want `whichever entry matches first`
+		if u.state == idle {
+			return u
+		}
+	}
+	return nil
+}
+
+func (w *world) unitAt(at geo.Cell) *unit {
+	for _, u := range w.units { // want `whichever entry matches first`
+		if u.pos == at {
+			return u
+		}
+	}
+	return nil
+}
+
+func (w *world) crown(u *unit) { w.leader = u }
+
+func (w *world) setter() {
+	for _, u := range w.units { // want `which overwrites w.leader`
+		w.crown(u)
+	}
+}
+
+func (w *world) validate() error {
+	for name := range w.wages { // want `whichever entry matches first`
+		if err := town.CheckName(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *world) each(visit func(*unit)) {
+	for _, u := range w.units { // want `where visitors supplies visit, w.log keeps that order`
+		visit(u)
+	}
+}
+
+func (w *world) visitors() {
+	w.each(func(u *unit) { w.log = append(w.log, u.id) })
+	w.roster.Each(func(id int32, gold int64) { // want `town.Roster.Each -> town/town.go`
+		w.treasury = w.treasury/2 + gold
+	})
+}
+
+func (w *world) ids() []int32 { return slices.Collect(maps.Keys(w.units)) } // want `ids returns them in that order, and in byIndex the loop calls w.rng.Int32N`
+
+func (w *world) byIndex() {
+	ids := w.ids()
+	for i := 0; i < len(ids); i++ {
+		w.units[ids[i]].hp -= w.rng.Int32N(3)
+	}
+}
+
+func (w *world) positions() *unit {
+	ranked := slices.Collect(maps.Values(w.units)) // want `ranked is numbered in that order`
+	for i, u := range ranked {
+		u.rank = int32(i + 1)
+	}
+	pool := slices.Collect(maps.Values(w.units)) // want `picks one by position`
+	return pool[w.rng.IntN(len(pool))]
+}
+
+func (w *world) shuffled() []int32 {
+	ids := slices.Collect(maps.Keys(w.units)) // want `shuffled returns them in that order`
+	w.rng.Shuffle(len(ids), func(i, j int) { ids[i], ids[j] = ids[j], ids[i] })
+	return ids
+}
+
+func (w *world) ties(to geo.Cell) (cheapest, nearest, shortest []*unit) {
+	cheapest = slices.SortedFunc(maps.Values(w.units), func(a, b *unit) int { return cmp.Compare(a.price, b.price) }) // want `can tie`
+	distance := func(u *unit) int32 { return max(u.pos.X-to.X, to.X-u.pos.X) }
+	nearest = slices.Collect(maps.Values(w.units)) // want `can tie`
+	sort.Slice(nearest, func(i, j int) bool { return distance(nearest[i]) < distance(nearest[j]) })
+	shortest = slices.SortedFunc(maps.Values(w.units), func(a, b *unit) int { return len(a.name) - len(b.name) }) // want `can tie`
+	return cheapest, nearest, shortest
+}
+
+func weighted(cells map[geo.Cell]int) []geo.Cell {
+	return slices.SortedFunc(maps.Keys(cells), func(a, b geo.Cell) int { return cmp.Compare(a.Y*2+a.X, b.Y*2+b.X) }) // want `can tie`
+}
+
+type Summary struct{ Names []string }
+
+func (w *world) summary() Summary {
+	return Summary{Names: slices.Collect(maps.Keys(w.wages))} // want `the field Names keeps that order`
+}
+
+func (w *world) banner() string {
+	var names []string
+	for name := range w.wages { // want `strings.Join gets them in that order`
+		names = append(names, name)
+	}
+	return "owed: " + strings.Join(names, ", ")
+}
+
+type order struct{ due, unit int32 }
+
+type agenda []order
+
+func (a agenda) Len() int           { return len(a) }
+func (a agenda) Less(i, j int) bool { return a[i].due < a[j].due }
+func (a agenda) Swap(i, j int)      { a[i], a[j] = a[j], a[i] }
+func (a *agenda) Push(o any)        { *a = append(*a, o.(order)) }
+func (a *agenda) Pop() any          { return nil }
+
+func (w *world) schedule(todo *agenda) {
+	for id, u := range w.units { // want `the loop calls heap.Push in that order`
+		heap.Push(todo, order{u.cooldown, id})
+	}
+}
+
+func (w *world) listening(out chan<- []string, stream *json.Encoder) {
+	out <- slices.Collect(maps.Keys(w.wages)) // want `is sent in that order`
+	for name := range w.wages {               // want `which writes to stream`
+		stream.Encode(name)
+	}
+}
+
+func (w *world) excused() (first *unit) {
+	for _, u := range w.units { //detlint:allow maporder only shown neither to be safe nor to escape
+		w.hook(u.name)
+	}
+	for _, first = range w.units { //detlint:allow maporder any unit will do
+		break
+	}
+	var last *unit
+	for _, u := range w.units { //detlint:allow maporder safe, but the first release reported it
+		last = u
+	}
+	log.Print(last.name, town.Census(w.wages)) //detlint:allow maporder likewise, in another package
+	for _, u := range w.units {                //detlint:allow maporder always was safe // want `suppresses nothing`
+		u.hp++
+	}
+	return first
+}
+
+type mint struct {
+	reserve *big.Int
+	pool    town.Coins
+	trail   []string
+	last    uint64
+}
+
+func (m *mint) pay(due *big.Int) bool {
+	if m.reserve.Cmp(due) < 0 {
+		return false
+	}
+	m.reserve.Sub(m.reserve, due)
+	return true
+}
+
+func extended(trail []string, name string) []string { return append(trail, name) }
+
+func (m *mint) largeNumbers(dues map[string]*big.Int, claims map[string]town.Coins) {
+	for name, due := range dues { // want `one iteration changes m.reserve through m.pay`
+		if m.pay(due) {
+			delete(dues, name)
+		}
+	}
+	for name, claim := range claims { // want `one iteration changes m.pool`
+		if !m.pool.Below(claim) {
+			m.pool = m.pool.Minus(claim)
+			delete(claims, name)
+		}
+	}
+	for name := range claims { // want `what ends up in m.trail`
+		m.trail = extended(m.trail, name)
+	}
+	for name := range claims { // want `what ends up in m.last`
+		var padded [8]byte
+		copy(padded[:], name)
+		m.last = binary.BigEndian.Uint64(padded[:])
+	}
+}
+
+func (m *mint) Trail() []string { return m.trail }

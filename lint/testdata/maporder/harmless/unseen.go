@@ -1,0 +1,46 @@
+package harmless
+
+import (
+	"cmp"
+	"fmt"
+	"log"
+	"maps"
+	"slices"
+	"sort"
+	"strings"
+
+	"example.com/fixtures/dep/geo"
+	"example.com/fixtures/dep/town"
+)
+
+func deadAfterwards(stock map[string]int) (total int) {
+	n := stock["gold"]
+	total = n
+	for _, n = range stock {
+	}
+	return total
+}
+
+func (s *server) onlyLogged(stock map[string]int) int {
+	var names []string
+	var text strings.Builder
+	var last string
+	for name := range stock {
+		names = append(names, name)
+	}
+	for name, n := range stock {
+		fmt.Fprintln(&text, name, n)
+		last = name
+	}
+	line := "have " + strings.Join(names, ", ")
+	log.Print(line, text.String())
+	s.warnf("last was %s", last)
+	return town.Census(nil)
+}
+
+func rowMajor(m map[geo.Cell]int) (a, b []geo.Cell) {
+	a = slices.SortedFunc(maps.Keys(m), func(a, b geo.Cell) int { return cmp.Compare(a.Y*64+a.X, b.Y*64+b.X) })
+	b = slices.Collect(maps.Keys(m))
+	sort.Slice(b, func(i, j int) bool { return b[i].Y<<16|b[i].X < b[j].Y<<16|b[j].X })
+	return a, b
+}
