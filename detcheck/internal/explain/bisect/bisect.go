@@ -194,6 +194,7 @@ func (s *Search[S]) Prove(ctx context.Context, guilty []S) (bool, error) {
 			return false, err
 		}
 		trial, err := s.Target(ctx, s.Held, Whole)
+		s.fooled = err == nil && trial != s.first && trial.Reach != Whole
 		return err == nil && trial == s.first, err
 	}
 
@@ -303,6 +304,12 @@ func (s *Search[S]) Convict(ctx context.Context, suspects []S, goal uint64, more
 		}
 		if proven || err != nil || !s.fooled {
 			break
+		}
+		if !s.Noisy { // the controls were alike only by chance
+			s.Noisy = true
+			if err = s.Control(ctx); err != nil {
+				break
+			}
 		}
 	}
 	return verdict, proven, err

@@ -137,6 +137,16 @@ func TestDivergenceThatEndsByItselfProvesNothing(t *testing.T) {
 	}
 }
 
+func TestNoiseThatFirstLooksExactIsStillProven(t *testing.T) {
+	f := &fake{bugs: map[int]uint64{5: 10}, chance: 1}
+	s := start(t, f.target, false)
+	f.random = rand.New(rand.NewPCG(1, 1))
+	verdict, proven, err := s.Convict(t.Context(), upTo(9), Whole, always)
+	if !proven || err != nil || !slices.Equal(verdict.Guilty, []int{5}) || !s.Noisy || s.Proof < noisyRuns {
+		t.Errorf("got %v, proven %t in %d pairs, noisy %t, %v; want 5, proven as for noisy sides", verdict, proven, s.Proof, s.Noisy, err)
+	}
+}
+
 func TestSidesThatAgreeAreGivenUp(t *testing.T) {
 	f := &fake{}
 	if s := start(t, f.target, true); s.Reproduces() || f.trials != s.Patience {
