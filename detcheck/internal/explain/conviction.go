@@ -115,8 +115,11 @@ var pinning = map[hazard.Kind]string{
 
 func (v *conviction) siteCauses(ctx context.Context, site *rewrite.Site) ([]result.Cause, error) {
 	how := cmp.Or(pinning[site.Kind], "the same result here on both sides")
-	if site.Hazard == hazard.SharedAppend {
+	switch site.Hazard {
+	case hazard.SharedAppend:
 		how = "this append always copying"
+	case hazard.Collected:
+		how = "this pool never reusing a value"
 	}
 	c := v.describe(v.cause(how), site)
 	if site.Hazard != hazard.Goroutine {

@@ -21,7 +21,7 @@ var withPlacebo = []hazard.Kind{hazard.KindMapOrder, hazard.KindClock, hazard.Ki
 
 func hasPlacebo(s suspect) bool {
 	site, ok := s.(sitePin)
-	return ok && !site.Watched && slices.Contains(withPlacebo, site.Kind)
+	return ok && !site.Watched && (slices.Contains(withPlacebo, site.Kind) || site.Hazard == hazard.Collected)
 }
 
 // merelySlow returns the first group of the pinned whose placebos do as well as their pins. A pin

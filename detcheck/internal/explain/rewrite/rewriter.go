@@ -117,8 +117,26 @@ func (r rewriter) pin(site *Site, found hazard.Site) []edit {
 		if stmt, ok := node.(*ast.SelectStmt); ok {
 			return r.selectStmt(site, stmt)
 		}
+	case hazard.Collected:
+		if call != nil && hazard.Name(found.Object) == "sync.Pool.Get" {
+			return r.poolGet(site, call)
+		}
 	}
 	return nil
+}
+
+func (r rewriter) poolGet(site *Site, call *ast.CallExpr) []edit {
+	get, ok := call.Fun.(*ast.SelectorExpr)
+	if !ok {
+		return nil
+	}
+	// A type that embeds the pool may have a New of its own.
+	create, _, _ := types.LookupFieldOrMethod(r.info.TypeOf(get.X), true, r.pkg, "New")
+	pool, ok := r.repeatable(get.X)
+	if !ok || create == nil || create.Pkg().Path() != "sync" {
+		return nil
+	}
+	return []edit{r.span(get.Pos(), get.End(), fmt.Sprintf("%s.Fresh(%d, ", alias, site.ID), ", "+pool+".New)")}
 }
 
 // isZipf recognises a draw that cannot be replayed: no part of its result is the same everywhere,
