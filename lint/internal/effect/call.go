@@ -64,8 +64,8 @@ func (w *walker) call(call *ast.CallExpr) Value {
 	}
 	w.runLiterals(call)
 	var results []Value
-	for _, callee := range callees {
-		results = append(results, w.apply(call, w.Summary(callee).asOneOf(len(callees)), arguments))
+	for _, summary := range w.alternatives(callees) {
+		results = append(results, w.apply(call, summary, arguments))
 	}
 	return merge(results)
 }

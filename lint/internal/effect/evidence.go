@@ -16,7 +16,9 @@ import (
 // This file picks out the conflicts that show them not to.
 
 func (w *walker) evidence() Escape {
-	accesses := slices.DeleteFunc(slices.Concat(w.accesses, w.details), func(a Access) bool { return !a.credible() })
+	accesses := slices.DeleteFunc(slices.Concat(w.accesses, w.details), func(a Access) bool {
+		return !a.credible() || !a.changes() && !a.callee && a.node != nil && w.keepsHouse(a.node) || w.filledInTurn(a) != nil
+	})
 	changes := slices.DeleteFunc(slices.Clone(accesses), func(a Access) bool { return !a.changes() || a.opaque() })
 	slices.SortStableFunc(changes, func(a, b Access) int { return cmp.Compare(a.Doubt, b.Doubt) })
 	for _, change := range changes {

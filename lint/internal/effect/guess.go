@@ -83,6 +83,22 @@ func (w *walker) brackets(cond ast.Expr) bool {
 	return false
 }
 
+// keepsHouse reports whether a value only decides when to do a chore that is not about
+// the entry: to flush a batch, to grow a buffer, or to check for cancellation now and then.
+func (w *walker) keepsHouse(read ast.Node) bool {
+	periodic := false
+	for around := range w.Ancestors(read) {
+		_, op, y := code.Arithmetic(around)
+		_, limit := w.Call(y)
+		periodic = periodic || op == token.REM || limit == "cap"
+		if _, isExpr := around.(ast.Expr); !isExpr {
+			test, ok := around.(*ast.IfStmt)
+			return ok && test.Else == nil && !w.usesIteration(test.Body) && (!w.Leaves(test.Body.List) || periodic && !w.skips(test.Body.List))
+		}
+	}
+	return false
+}
+
 // namesEntry recognises a case of a switch on the loop's key, as in a parser of settings.
 func (w *walker) namesEntry(clause *ast.CaseClause) bool {
 	body, _, _ := w.Parent(clause)

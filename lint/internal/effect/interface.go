@@ -1,6 +1,9 @@
 package effect
 
-import "go/types"
+import (
+	"go/types"
+	"slices"
+)
 
 // targets returns what a call of fn may run. An interface stands for the types
 // that implement it in this package and its imports.
@@ -18,18 +21,37 @@ func (a *Analysis) targets(fn *types.Func) (methods []*types.Func) {
 	return methods
 }
 
-// asOneOf returns the summary of one of n methods that a call may run. What only
-// one implementation of several does with its receiver is no evidence.
-func (s *Summary) asOneOf(n int) *Summary {
-	if s == nil || n == 1 {
-		return s
+// alternatives returns the summaries of the methods that a call may run. If one
+// is opaque they become one summary, since there may be hundreds. What only one
+// implementation of several does with its receiver is no evidence.
+func (a *Analysis) alternatives(methods []*types.Func) (list []*Summary) {
+	if len(methods) == 1 {
+		return []*Summary{a.Summary(methods[0])}
 	}
-	return s.doubting(func(a Access) Doubt {
+	doubt := func(a Access) Doubt {
 		if a.Place.Root.Kind == Variable || a.Place.Root.Input == 1 && a.Place.ownState() {
 			return incredible
 		}
 		return 0
-	})
+	}
+	for _, method := range methods {
+		list = append(list, a.Summary(method))
+	}
+	if !slices.ContainsFunc(list, (*Summary).Opaque) {
+		for i, s := range list {
+			list[i] = s.doubting(doubt)
+		}
+		return list
+	}
+	var accesses []Access
+	for _, s := range list {
+		if s != nil && len(accesses) < maxAccesses*maxAccesses {
+			accesses = append(accesses, slices.DeleteFunc(slices.Concat(s.Accesses, s.Details), func(a Access) bool {
+				return doubt(a) > 0 || a.Manner == Otherwise && len(accesses) > maxAccesses
+			})...)
+		}
+	}
+	return []*Summary{new(Summary).giveUp(accesses)}
 }
 
 func (a *Analysis) implementers(contract types.Type) []types.Type {

@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/ast/edge"
+
 	"github.com/sametick/sametick/internal/hazard"
 	"github.com/sametick/sametick/lint/internal/code"
 	"github.com/sametick/sametick/lint/internal/formula"
@@ -141,10 +143,36 @@ func (w *walker) collections() (list []Collection) {
 			list = append(list, Collection{a.target, itemsOf(a.item), !a.credible() || !w.gathers(a)})
 		}
 	}
+	for _, a := range w.accesses {
+		if filled := w.filledInTurn(a); filled != nil && a.Op == Set {
+			list = append(list, Collection{Target: filled})
+		}
+	}
 	if w.loop.yields != nil {
 		list = append(list, *w.loop.yields)
 	}
 	return list
+}
+
+// filledInTurn returns s if an access is part of s[n] = x or &s[n], where the loop counts n up.
+func (w *walker) filledInTurn(a Access) ast.Expr {
+	if a.callee || a.target == nil {
+		return nil
+	}
+	slot, _ := a.target.(*ast.IndexExpr)
+	if parent, role, _ := w.Parent(a.target); role == edge.IndexExpr_Index {
+		slot = parent.(*ast.IndexExpr)
+	}
+	if slot == nil || !hazard.Is[*types.Slice](w.TypeOf(slot.X)) || w.local(slot.Index) != nil || w.local(slot.X) != nil {
+		return nil
+	}
+	_, role, _ := w.Parent(slot)
+	if role != edge.AssignStmt_Lhs && role != edge.UnaryExpr_X || !slices.ContainsFunc(w.Stores(w.Var(slot.Index)), func(s code.Store) bool {
+		return s.Op == token.INC && code.Within(s.At.Pos(), w.loop.Node)
+	}) {
+		return nil
+	}
+	return slot.X
 }
 
 func itemsOf(item Value) Items {

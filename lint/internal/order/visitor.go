@@ -2,10 +2,12 @@ package order
 
 import (
 	"go/ast"
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
 
+	"github.com/sametick/sametick/internal/hazard"
 	"github.com/sametick/sametick/lint/internal/code"
 	"github.com/sametick/sametick/lint/internal/effect"
 )
@@ -40,7 +42,8 @@ func (j judge) visitor(e ast.Expr) Verdict {
 	verdict := unproven("the loop calls " + code.Short(e) + " in that order")
 	if f := j.FuncOf(e); f != nil && !j.open[f.Node] {
 		j.open[f.Node] = true
-		loop := callback(f)
+		loop, results := callback(f), f.Signature.Results()
+		loop.Filters = results.Len() != 1 || !hazard.IsBasic(results.At(0).Type(), types.IsBoolean) // only false stops it
 		for range loop.Vars {
 			loop.Items = append(loop.Items, effect.Items{Distinct: len(loop.Items) == 0})
 		}

@@ -391,3 +391,18 @@ func (m *mint) largeNumbers(dues map[string]*big.Int, claims map[string]town.Coi
 }
 
 func (m *mint) Trail() []string { return m.trail }
+
+func (w *world) inTurn() []int32 {
+	ids, n := make([]int32, len(w.units)), 0
+	for id, u := range w.units { // want `inTurn returns them in that order`
+		ids[n] = id
+		u.hp++
+		n++
+	}
+	for _, u := range w.units { // want `one iteration changes n`
+		if n++; n%2 == 0 {
+			u.hp++
+		}
+	}
+	return ids
+}

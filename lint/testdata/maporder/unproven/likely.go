@@ -211,3 +211,34 @@ func spent(claims map[string]town.Coins, pool town.Coins) town.Coins {
 	}
 	return pool
 }
+
+func chores(sizes map[string]int, pause func(), cancelled func() error, roster *town.Roster) (sum int64, err error) {
+	n := 0
+	for _, size := range sizes { // want "maporder"
+		if n%512 == 0 && cancelled() != nil {
+			return 0, cancelled()
+		}
+		if n++; n > 9 {
+			pause()
+		}
+		sum += int64(size)
+	}
+	roster.Each(func(id int32, gold int64) { // want "maporder"
+		if id == 0 {
+			return
+		}
+		sum += gold
+	})
+	return sum, nil
+}
+
+func filledThenSorted(sizes map[string]int) (names []string, total int) {
+	names, n := make([]string, len(sizes)), 0
+	for name, size := range sizes { // want "maporder"
+		names[n] = name
+		total += size
+		n++
+	}
+	slices.Sort(names)
+	return names, total
+}
