@@ -126,7 +126,9 @@ func telling(accesses []Access) (list []Access) {
 		func(a Access) bool {
 			return a.Op == Read && slices.ContainsFunc(list, func(b Access) bool { return b.Manner == Steps && a.Place.equal(b.Place) })
 		},
-		func(a Access) bool { return a.Op == Set && a.Place.own() >= 0 },
+		func(a Access) bool {
+			return a.Op == Set && a.Place.own() >= 0 || a.Op == Write && len(a.Place.Steps) == 1
+		},
 		func(a Access) bool { return a.Op == Read },
 	} {
 		for _, a := range accesses {
@@ -139,7 +141,7 @@ func telling(accesses []Access) (list []Access) {
 }
 
 // Export returns what other packages should know of fn, or nil if that is nothing.
-// The workings of a released dependency, such as a cache, say little about what its users see.
+// The workings of a released dependency, such as a cache, say little about what its users see, and its variables nothing.
 func (a *Analysis) Export(fn *types.Func, released bool) *Summary {
 	s := a.Summary(fn)
 	if s == nil || s.Opaque() && s.Details == nil {
@@ -147,7 +149,7 @@ func (a *Analysis) Export(fn *types.Func, released bool) *Summary {
 	}
 	s = s.doubting(func(access Access) Doubt {
 		switch {
-		case access.credible() && !a.listShows(access):
+		case access.credible() && !a.listShows(access), released && access.Place.Root.Kind == Variable:
 			return incredible
 		case released || access.Place.Root.Kind == Variable:
 			return remote

@@ -41,7 +41,7 @@ func (w *walker) keepsOrder(a Access) bool {
 	}
 	switch a.Manner {
 	case Draws, Writes:
-		return a.Place.common()
+		return a.Place.common() && (a.Manner == Draws || !a.callee || a.Place.Root.Name != "os.Stdout" || a.Uses.evident())
 	case Appends, Sends:
 		return a.Place.common() && a.Uses.evident() && w.listShows(a)
 	case Otherwise, Resets:

@@ -37,7 +37,8 @@ func (w *walker) assume(test *ast.IfStmt, outcome bool) {
 			w.picks = w.picks || w.usesIteration(x) && w.mayIdentify(x) || w.usesIteration(y) && w.mayIdentify(y)
 		}
 	}
-	w.picks = w.picks || outcome && (w.mayKeepBest(test) || w.brackets(test.Cond))
+	_, role, _ := w.Parent(test)
+	w.picks = w.picks || outcome && (w.mayKeepBest(test.Cond, test.Body.List, test.Else == nil && role != edge.IfStmt_Else) || w.brackets(test.Cond))
 }
 
 // recognises reports whether a condition, coming out as given, may well hold of one entry only:
@@ -146,9 +147,10 @@ func isComparison(n ast.Node) bool {
 
 // mayKeepBest reports whether a test that keepsBest could not follow looks as if it
 // keeps a plain extreme, or the entry with the least or greatest identity.
-func (w *walker) mayKeepBest(test *ast.IfStmt) bool {
+// The test is apart if no other branch hangs on it.
+func (w *walker) mayKeepBest(cond ast.Expr, body []ast.Stmt, apart bool) bool {
 	var kept, values []ast.Expr
-	for _, stmt := range test.Body.List {
+	for _, stmt := range body {
 		if assign, ok := stmt.(*ast.AssignStmt); ok && assign.Tok == token.ASSIGN {
 			kept, values = append(kept, assign.Lhs...), append(values, assign.Rhs...)
 		}
@@ -156,9 +158,8 @@ func (w *walker) mayKeepBest(test *ast.IfStmt) bool {
 	isKept := func(e ast.Expr) bool {
 		return slices.ContainsFunc(kept, func(k ast.Expr) bool { return w.Contains(e, k) })
 	}
-	_, role, _ := w.Parent(test)
-	alone := len(test.Body.List) == 1 && len(kept) == 1 && test.Else == nil && role != edge.IfStmt_Else
-	for _, option := range code.Split(test.Cond, token.LOR) {
+	alone := apart && len(body) == 1 && len(kept) == 1
+	for _, option := range code.Split(cond, token.LOR) {
 		parts := slices.DeleteFunc(code.Split(option, token.LAND), func(e ast.Expr) bool { return !isKept(e) })
 		for _, part := range parts {
 			x, op, y := w.comparison(part)

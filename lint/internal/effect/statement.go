@@ -89,7 +89,7 @@ func (w *walker) statement(stmt ast.Stmt) {
 		w.typeSwitch(s)
 	case *ast.CaseClause:
 		w.evalAll(s.List...)
-		w.clause(s.Body, w.namesEntry(s))
+		w.clause(s.Body, w.namesEntry(s) || len(s.List) == 1 && w.mayKeepBest(s.List[0], s.Body, true))
 	case *ast.ForStmt:
 		w.statement(s.Init)
 		w.eval(s.Cond)

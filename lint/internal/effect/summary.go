@@ -177,18 +177,18 @@ func (s *Summary) MayUse(field *types.Var) bool {
 	})
 }
 
+// Changes reports whether a function with this summary, which may be nil, is known to change the items of input i.
+func (s *Summary) Changes(i int) bool {
+	return s != nil && slices.ContainsFunc(slices.Concat(s.Accesses, s.Details), func(a Access) bool {
+		return a.changes() && a.Place.Root.Input == i+1 && len(a.Place.Steps) == 1
+	})
+}
+
 // Streams reports whether a function with this summary, which may be nil,
 // evidently appends or writes what is in input i somewhere, as it finds it.
-func (s *Summary) Streams(i int) (streams bool) {
-	if s == nil {
-		return false
-	}
-	for _, a := range slices.Concat(s.Accesses, s.Details) {
-		if a.changes() && a.Place.Root.Input == i+1 {
-			return false // it may sort them
-		}
+func (s *Summary) Streams(i int) bool {
+	return s != nil && !s.Changes(i) && slices.ContainsFunc(slices.Concat(s.Accesses, s.Details), func(a Access) bool {
 		kept := Place{Root{Kind: Variable}, a.Place.Steps}.common() && a.Place.Root.Kind != Unknown
-		streams = streams || kept && a.Doubt <= conditional && a.Manner >= Appends && (a.Uses&input(i)).evident()
-	}
-	return streams
+		return kept && a.Doubt <= conditional && a.Manner >= Appends && (a.Uses & input(i)).evident()
+	})
 }

@@ -15,6 +15,17 @@ import (
 
 // held judges a variable or field that holds a sequence once source has run.
 func (j judge) held(target ast.Expr, source ast.Node, items effect.Items) Verdict {
+	verdict := j.heldUnsorted(target, source, items)
+	if verdict.Level == effect.Evident && slices.ContainsFunc(j.Mentions(j.Object(target)), func(use ast.Expr) bool {
+		return use.Pos() >= source.End() && j.Enclosed(use) == j.Enclosed(source) && j.maySort(use)
+	}) {
+		return verdict.atMost(effect.Unproven)
+	}
+	return verdict
+}
+
+// heldUnsorted is held, without regard to sorts that cannot be followed.
+func (j judge) heldUnsorted(target ast.Expr, source ast.Node, items effect.Items) Verdict {
 	if id, ok := target.(*ast.Ident); ok && id.Name == "_" {
 		return Verdict{}
 	}

@@ -51,7 +51,13 @@ func (j judge) shows(v *types.Var) bool {
 		if j.Enclosed(use) == "Swap" {
 			return false // its struct sorts it
 		}
+		if parent, role, _ := j.Parent(use); role == edge.StarExpr_X {
+			use = parent.(ast.Expr)
+		}
 		parent, role, _ := j.Parent(use)
+		if role == edge.SendStmt_Value && hazard.Is[*types.Pointer](j.TypeOf(use)) {
+			return false // a batch of work, lent to another goroutine
+		}
 		_, name := j.Call(parent)
 		if sort, tied := j.sorts(use, effect.Items{}); sort != nil {
 			if tied.Level != effect.Evident && (code.IsLocal(v) || !j.sortsOwnWork(v, sort)) {

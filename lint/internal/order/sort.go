@@ -52,6 +52,17 @@ func (j judge) sorts(e ast.Expr, items effect.Items) (*ast.CallExpr, Verdict) {
 	return j.helperSorts(call, e, items)
 }
 
+// maySort recognises a sort that cannot be followed: of a part of e, or by another package's helper.
+func (j judge) maySort(e ast.Expr) bool {
+	parent, role, _ := j.Parent(e)
+	if role == edge.SliceExpr_X && parent.(*ast.SliceExpr).High == nil {
+		sort, tied := j.sorts(parent.(ast.Expr), effect.Items{})
+		return sort != nil && tied.Level != effect.Evident
+	}
+	call, _ := j.Call(parent)
+	return call != nil && j.FuncOf(call.Fun) == nil && j.Summary(j.Callee(call)).Changes(slices.Index(j.Operands(call), e))
+}
+
 // helperSorts recognises a function of this package that sorts its operand before it does anything else with it.
 func (j judge) helperSorts(call *ast.CallExpr, e ast.Expr, items effect.Items) (*ast.CallExpr, Verdict) {
 	f, param := j.FuncOf(call.Fun), j.Parameter(e)
@@ -133,7 +144,7 @@ func (j judge) comparison(sort *ast.CallExpr, term *formula.Term, threeWay bool,
 		case identified(ties):
 		case identified(ties.Unpacked()):
 			level = max(level, effect.Cleared)
-		case !partOfKey && slices.ContainsFunc(ties, func(tie *formula.Term) bool { return j.mayIdentify(tie, item) }):
+		case j.delegates(sort), !partOfKey && slices.ContainsFunc(ties, func(tie *formula.Term) bool { return j.mayIdentify(tie, item) }):
 			level = max(level, effect.Unproven)
 		default:
 			level = effect.Evident
@@ -143,6 +154,20 @@ func (j judge) comparison(sort *ast.CallExpr, term *formula.Term, threeWay bool,
 		return mayTie(sort)
 	}
 	return evident(code.Short(sort.Fun) + " can tie, which leaves tied items in that order").atMost(level)
+}
+
+// delegates reports whether a sort's literal hands a field that may identify an item, such as a set of labels, to a Compare function.
+func (j judge) delegates(sort *ast.CallExpr) bool {
+	if len(sort.Args) == 0 || j.FuncAt(sort.Args[len(sort.Args)-1]) == nil {
+		return false
+	}
+	for n := range ast.Preorder(sort.Args[len(sort.Args)-1]) {
+		if call, _ := j.Call(n); call != nil && len(j.Operands(call)) == 2 && j.Callee(call) != nil && j.Callee(call).Name() == "Compare" {
+			field := j.Var(j.Operands(call)[0])
+			return field != nil && field.IsField() && j.MayIdentify(field)
+		}
+	}
+	return false
 }
 
 func mayTie(sort *ast.CallExpr) Verdict {

@@ -112,3 +112,5 @@ type Coins struct{ n *big.Int }
 
 func (c Coins) Below(d Coins) bool  { return c.n.Cmp(d.n) < 0 }
 func (c Coins) Minus(d Coins) Coins { return Coins{new(big.Int).Sub(c.n, d.n)} }
+
+func Arrange(ids []int32) { slices.Sort(ids) }

@@ -242,3 +242,60 @@ func filledThenSorted(sizes map[string]int) (names []string, total int) {
 	slices.Sort(names)
 	return names, total
 }
+
+func split(segments map[int]bool, from int, drop func(int)) (last int) {
+	for n := range segments { // want "maporder"
+		switch {
+		case n >= from:
+			drop(n)
+		case n > last:
+			last = n
+		}
+	}
+	return last
+}
+
+func batches(sizes map[string]int, work chan *[]string) {
+	batch := new([]string)
+	for name := range sizes { // want "maporder"
+		*batch = append(*batch, name)
+	}
+	work <- batch
+}
+
+type labels struct{ text string }
+
+func (a labels) Compare(b labels) int {
+	return len(a.text) - len(b.text) + strings.Compare(a.text, b.text)
+}
+
+type series struct{ labels labels }
+
+func byLabels(all map[int]series) []series {
+	return slices.SortedFunc(maps.Values(all), func(a, b series) int { return a.labels.Compare(b.labels) }) // want `if they tie`
+}
+
+func announce(text string) { fmt.Println(text) }
+
+func sameForEach(listeners map[string]bool, text string) {
+	for _, awake := range listeners { // want "maporder"
+		if awake {
+			announce(text)
+		}
+	}
+}
+
+func (w *world) AppendIDs(ids []int32) []int32 {
+	n := len(ids)
+	for id := range w.units { // want "maporder"
+		ids = append(ids, id)
+	}
+	slices.Sort(ids[n:])
+	return ids
+}
+
+func (w *world) IDs() []int32 {
+	ids := slices.Collect(maps.Keys(w.units)) // want "maporder"
+	town.Arrange(ids)
+	return ids
+}
