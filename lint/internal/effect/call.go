@@ -77,7 +77,7 @@ func (w *walker) runLiterals(call *ast.CallExpr) {
 			inner := *w
 			inner.accesses = nil
 			inner.inline(f, nil)
-			w.details = append(inner.details, inner.accesses...)
+			w.details = slices.Concat(inner.details, inner.accesses)
 		}
 	}
 }

@@ -108,14 +108,16 @@ func (w *walker) library(call *ast.CallExpr, fn *types.Func, arguments []Value) 
 			change.Manner = Draws // next.Add(1) hands out numbers
 		}
 	}
-	if changes && strings.HasPrefix(name, "math/rand") && fn.Name() != "Seed" {
-		change.Manner = Draws
-	} else if name == "container/heap.Push" {
-		change.Manner = Appends
-	} else if changes && matches(streams, name) && w.varies(call) {
-		change.Manner = Writes
-	} else if changes && (fn.Name() == "Reset" || fn.Name() == "Seed" || fn.Name() == "Truncate") {
+	switch {
+	case !changes:
+	case fn.Name() == "Reset" || fn.Name() == "Seed" || fn.Name() == "Truncate":
 		change.Manner = Resets
+	case strings.HasPrefix(name, "math/rand"):
+		change.Manner = Draws
+	case name == "container/heap.Push":
+		change.Manner = Appends
+	case matches(streams, name) && w.varies(call):
+		change.Manner = Writes
 	}
 	for i, argument := range arguments[:min(len(arguments), len(operands))] {
 		access := Access{Op: Survey, Place: argument.Place, node: call, target: operands[i]}

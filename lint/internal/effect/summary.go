@@ -111,10 +111,10 @@ func (a *Analysis) summarize(f *code.Func) *Summary {
 	summary, details := &Summary{Result: merge(w.results)}, w.details
 	for _, access := range w.accesses {
 		if access.opaque() {
-			return summary.giveUp(append(w.accesses, w.details...))
+			return summary.giveUp(slices.Concat(w.accesses, w.details))
 		}
 		if summary.Accesses = include(summary.Accesses, access); len(summary.Accesses) > maxAccesses {
-			if details = append(w.accesses, w.details...); !summary.coarsen() {
+			if details = slices.Concat(w.accesses, w.details); !summary.coarsen() {
 				return summary.giveUp(details)
 			}
 		}

@@ -13,6 +13,19 @@ import (
 	"github.com/sametick/sametick/lint/internal/effect"
 )
 
+// sliced judges s[i:j].
+func (j judge) sliced(slice *ast.SliceExpr, items effect.Items) Verdict {
+	switch end, constant := j.Number(slice.High); {
+	case slice.Low == nil && slice.High == nil:
+		return j.sequence(slice, items)
+	case constant && end == 0:
+		return Verdict{}
+	case (slice.Low == nil || j.Fixed(slice.Low)) && !j.filledUpTo(slice) && !j.mayBeSingle(slice.X):
+		return evident(code.Short(slice) + " takes some of them by position")
+	}
+	return unproven(code.Short(slice.X) + " is used in that order").and(j.sequence(slice, items))
+}
+
 // indexed judges s[i].
 func (j judge) indexed(item *ast.IndexExpr) Verdict {
 	verdict := unproven(code.Short(item.X) + " is indexed in that order")

@@ -46,15 +46,7 @@ func (j judge) destination(e ast.Expr, items effect.Items) Verdict {
 	case edge.SendStmt_Value:
 		return evident(code.Short(e) + " is sent in that order")
 	case edge.SliceExpr_X:
-		if slice := parent.(*ast.SliceExpr); slice.Low == nil && slice.High == nil {
-			return j.sequence(slice, items)
-		} else if end, ok := j.Number(slice.High); ok && end == 0 {
-			return Verdict{}
-		} else if (slice.Low == nil || j.Fixed(slice.Low)) && !j.filledUpTo(slice) && !j.mayBeSingle(e) {
-			return evident(code.Short(slice) + " takes some of them by position")
-		} else {
-			return unproven(code.Short(e) + " is used in that order").and(j.sequence(slice, items))
-		}
+		return j.sliced(parent.(*ast.SliceExpr), items)
 	case edge.CallExpr_Args:
 		return j.argument(e, parent.(*ast.CallExpr), items)
 	}
