@@ -32,10 +32,10 @@ func (v *conviction) report(ctx context.Context) error {
 	// The remedy does not wait for the lines: a user can act on it even if there is no time left to find them.
 	var tested *testedRemedy
 	var beside errgroup.Group
-	if own, foreign := v.needRemedy(); len(foreign) > 0 {
+	if kept, foreign := v.needRemedy(); len(foreign) > 0 {
 		v.progress("verifying a remedy")
 		beside.Go(func() (err error) {
-			tested, err = v.findRemedy(ctx, own, foreign)
+			tested, err = v.findRemedy(ctx, kept, foreign)
 			return err
 		})
 	}
@@ -60,6 +60,9 @@ func (v *conviction) report(ctx context.Context) error {
 				c.Fix = fmt.Sprintf("in a copy of %s (go mod edit -replace), %s", c.Module, c.Fix)
 			}
 			v.add(c)
+			if v.proven && !v.exact {
+				v.chancyCauses = append(v.chancyCauses, c.Site)
+			}
 		}
 	}
 	if err = cmp.Or(beside.Wait(), err); tested != nil {
@@ -67,6 +70,9 @@ func (v *conviction) report(ctx context.Context) error {
 	}
 	if v.proven || v.partial {
 		v.held = append(v.held, v.guilty...)
+	}
+	if v.proven && !v.exact {
+		v.chancy = append(v.chancy, v.guilty...)
 	}
 	return err
 }

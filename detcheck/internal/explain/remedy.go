@@ -17,8 +17,8 @@ var unfusedMath = buildFlag(gcflag("math/...", fusing.name+"=qn"))
 // portableMath has the settings that make an architecture use that, instead of its assembly.
 var portableMath = map[string]string{"s390x": "GODEBUG=cpu.vx=off"}
 
-// A remedy is a set of build flags, to be tried with the user's own guilty lines pinned or not.
-type remedy struct{ flags, own []suspect }
+// A remedy is a set of build flags, and the guilty that stay pinned since it does not stand in for them.
+type remedy struct{ flags, kept []suspect }
 
 // setting returns what a side must also have in its environment, if anything.
 func (r remedy) setting(side Side) string {
@@ -29,13 +29,13 @@ func (r remedy) setting(side Side) string {
 }
 
 func (l *lab) cures(ctx context.Context, r remedy, side Side) (bool, error) {
-	b := l.bench(side, sitesOf(r.own))
+	b := l.bench(side, sitesOf(r.kept))
 	for i, side := range b.sides {
 		if setting := r.setting(side); setting != "" {
 			b.sides[i].Cell.Env = append(slices.Clip(side.Cell.Env), setting)
 		}
 	}
-	trial, err := b.trial(ctx, slices.Concat(r.own, r.flags))
+	trial, err := b.trial(ctx, slices.Concat(r.kept, r.flags))
 	return trial.Reach == bisect.Whole, err
 }
 
@@ -45,11 +45,12 @@ type testedRemedy struct {
 	cured, left []Side
 }
 
-// needRemedy splits all that is guilty by its owner, if this conviction calls for a remedy.
-func (v *conviction) needRemedy() (own, foreign []suspect) {
+// needRemedy splits all that is guilty into what needs a fix of its own and what build flags
+// may cure, if this conviction calls for a remedy.
+func (v *conviction) needRemedy() (kept, foreign []suspect) {
 	for _, s := range slices.Concat(v.held, v.guilty) {
-		if module := v.moduleOf(s); module != nil && module.Own {
-			own = append(own, s)
+		if v.owns(s) || slices.Contains(v.chancy, s) {
+			kept = append(kept, s)
 		} else {
 			foreign = append(foreign, s)
 		}
@@ -57,17 +58,18 @@ func (v *conviction) needRemedy() (own, foreign []suspect) {
 	if !v.proven || !v.exact || !slices.ContainsFunc(v.guilty, func(s suspect) bool { return slices.Contains(foreign, s) }) {
 		return nil, nil
 	}
-	return own, foreign
+	return kept, foreign
 }
 
 // findRemedy looks for build flags that stand in for the pins in dependencies, and tries them on
-// the program as it is, with no pins but in the user's own code. It returns nil if none work.
-func (q *inquiry) findRemedy(ctx context.Context, own, foreign []suspect) (*testedRemedy, error) {
+// the program with as few of the kept pins as will do. It returns nil if none work.
+func (q *inquiry) findRemedy(ctx context.Context, kept, foreign []suspect) (*testedRemedy, error) {
 	candidates, err := q.remedies(ctx, foreign)
 	if err != nil {
 		return nil, err
 	}
-	for _, pinned := range slices.CompactFunc([][]suspect{nil, own}, slices.Equal) {
+	// What strikes by chance is always pinned: a trial without it could agree by luck.
+	for _, pinned := range slices.CompactFunc([][]suspect{q.chancy, kept}, slices.Equal) {
 		for _, flags := range candidates {
 			r := remedy{flags, pinned}
 			if works, err := q.cures(ctx, r, q.other); err != nil {
@@ -85,6 +87,11 @@ func (q *inquiry) findRemedy(ctx context.Context, own, foreign []suspect) (*test
 		}
 	}
 	return nil, nil
+}
+
+func (l *lab) owns(s suspect) bool {
+	module := l.moduleOf(s)
+	return module != nil && module.Own
 }
 
 func (l *lab) moduleOf(s suspect) *program.Module {
@@ -140,7 +147,9 @@ func (v *conviction) recommend(r *testedRemedy) {
 		}
 	}
 	text := "build every peer with " + strings.Join(setupOf(r.flags).flags, " ") + strings.Join(settings, "")
-	if len(r.own) > 0 {
+	if slices.ContainsFunc(r.kept, func(s suspect) bool { return !v.owns(s) }) {
+		text += ", and fix the other causes"
+	} else if len(r.kept) > 0 {
 		text += ", and fix your own lines"
 	}
 	text += fmt.Sprintf("\nVerified: all %s then match on %s.", v.span(v.experiment.length), strings.Join(names(r.cured), ", "))
@@ -148,12 +157,12 @@ func (v *conviction) recommend(r *testedRemedy) {
 		text += " That is not enough for " + strings.Join(names(r.left), ", ") + "."
 	}
 	for i, c := range v.causes {
-		if c.Module != "" && (c.Proven || c.Partial) {
+		if c.Module != "" && (c.Proven || c.Partial) && !slices.Contains(v.chancyCauses, c.Site) {
 			v.causes[i].Fix = text
 		}
 	}
 	// The user's lines were pinned by the module, and another side may need more of them than were named.
-	if v.remedied = nil; len(r.own) == 0 {
+	if v.remedied = nil; len(r.kept) == 0 {
 		v.remedied = names(r.cured)
 	}
 }
