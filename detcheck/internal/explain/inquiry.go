@@ -202,6 +202,7 @@ func (q *inquiry) convict(ctx context.Context, e *experiment) (bool, error) {
 		// A pin may matter without knowing it, as one that puts a time in UTC on both sides.
 		verdict, proven, err = e.Convict(ctx, union(suspects, e.suspects), e.reach, more)
 	}
+	q.exact = !e.Noisy // a proof can find that the controls were alike only by chance
 	if proven && e.Noisy {
 		var innocent []suspect
 		if innocent, err = e.merelySlow(ctx, verdict.Guilty, slices.Chunk(verdict.Guilty, 1)); len(innocent) > 0 {
