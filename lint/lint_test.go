@@ -37,8 +37,8 @@ func TestRules(t *testing.T) {
 	t.Parallel()
 	results := analysistest.Run(t, analysistest.TestData(), newAnalyzer(),
 		"./chains", "./clock", "./concurrency", "./environment", "./float/ban", "./float/portable",
-		"./maporder/ban", "./maporder/escapes", "./maporder/game", "./maporder/harmless", "./markers", "./nofix",
-		"./platform", "./random", "./roots")
+		"./maporder/ban", "./maporder/escapes", "./maporder/game", "./maporder/harmless", "./maporder/unproven",
+		"./markers", "./nofix", "./platform", "./random", "./roots")
 	for _, result := range results {
 		for _, d := range result.Diagnostics {
 			name := result.Pass.Pkg.Name()
@@ -49,20 +49,19 @@ func TestRules(t *testing.T) {
 	}
 }
 
-// Each line that fires with maps=unproven must be silent without.
-func TestUnproven(t *testing.T) {
+func TestEvidentKeepsWhatEscapesAndDropsTheUnproven(t *testing.T) {
 	t.Parallel()
-	strict := newAnalyzer()
-	if err := strict.Flags.Set("maps", "unproven"); err != nil {
+	evident := newAnalyzer()
+	if err := evident.Flags.Set("maps", "evident"); err != nil {
 		t.Fatal(err)
 	}
-	analysistest.Run(t, analysistest.TestData(), strict, "./maporder/unproven")
-	results := analysistest.Run(unmet{}, analysistest.TestData(), newAnalyzer(), "./maporder/unproven")
+	analysistest.Run(t, analysistest.TestData(), evident, "./maporder/escapes", "./maporder/game")
+	results := analysistest.Run(unmet{}, analysistest.TestData(), evident, "./maporder/unproven")
 	if len(results) != 1 {
 		t.Fatalf("got %d results, want 1", len(results))
 	}
 	for _, d := range results[0].Diagnostics {
-		t.Errorf("%s: reported by default: %s", results[0].Pass.Fset.Position(d.Pos), d.Message)
+		t.Errorf("%s: reported without evidence: %s", results[0].Pass.Fset.Position(d.Pos), d.Message)
 	}
 }
 

@@ -28,7 +28,10 @@ func newPlugin(config any) (register.LinterPlugin, error) {
 		return nil, err
 	}
 	p := &plugin{check.Options{All: s.All}}
-	return p, errors.Join(p.options.Set("floats", cmp.Or(s.Floats, "ban")), p.options.Set("maps", cmp.Or(s.Maps, "escaping")))
+	if s.Maps != "" {
+		err = p.options.Set("maps", s.Maps)
+	}
+	return p, errors.Join(p.options.Set("floats", cmp.Or(s.Floats, "ban")), err)
 }
 
 func (p *plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {

@@ -57,9 +57,9 @@ func TestSettingsAreOptional(t *testing.T) {
 
 func TestBadSettings(t *testing.T) {
 	for want, settings := range map[string]map[string]any{
-		"floats must be ban or portable":         {"floats": "loose"},
-		"maps must be escaping, unproven or ban": {"maps": "all"},
-		`unknown field "map"`:                    {"map": "ban"},
+		"floats must be ban or portable":        {"floats": "loose"},
+		"maps must be evident, escaping or ban": {"maps": "all"},
+		`unknown field "map"`:                   {"map": "ban"},
 	} {
 		if _, err := load(t, settings); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("settings %v: got error %v, want %q", settings, err, want)

@@ -2,6 +2,7 @@ package check
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -95,6 +96,7 @@ func (c *checker) readPackageMarker(file *ast.File) {
 }
 
 func (p Policy) with(settings []string) (Policy, error) {
+	p.Maps = cmp.Or(p.Maps, Escaping)
 	for _, setting := range settings {
 		name, value, _ := strings.Cut(setting, "=")
 		if err := p.Set(name, value); err != nil {

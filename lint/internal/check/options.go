@@ -19,23 +19,24 @@ type Policy struct {
 }
 
 // A MapPolicy says which map iterations are reported. Each reports more than the one before.
+// Zero means that none was chosen: marked code then gets Escaping, and other code Evident.
 type MapPolicy int
 
 // The policies.
 const (
-	Escaping MapPolicy = iota
-	Unproven
+	Evident MapPolicy = iota + 1
+	Escaping
 	Ban
 )
 
-var mapPolicies = map[string]MapPolicy{"escaping": Escaping, "unproven": Unproven, "ban": Ban}
+var mapPolicies = map[string]MapPolicy{"evident": Evident, "escaping": Escaping, "ban": Ban}
 
 // Set changes one setting, as it is spelt in flags, markers and configuration.
 func (p *Policy) Set(name, value string) error {
 	switch name + "=" + value {
 	case "floats=ban", "floats=portable":
 		p.PortableFloats = value == "portable"
-	case "maps=escaping", "maps=unproven", "maps=ban":
+	case "maps=evident", "maps=escaping", "maps=ban":
 		p.Maps = mapPolicies[value]
 	default:
 		if choices, known := choices[name]; known {
@@ -46,13 +47,13 @@ func (p *Policy) Set(name, value string) error {
 	return nil
 }
 
-var choices = map[string]string{"floats": "ban or portable", "maps": "escaping, unproven or ban"}
+var choices = map[string]string{"floats": "ban or portable", "maps": "evident, escaping or ban"}
 
 // Register defines the flags that set o.
 func (o *Options) Register(flags *flag.FlagSet) {
 	flags.BoolVar(&o.All, "all", o.All, "check every named package, marked //detlint:sim or not")
 	flags.Func("floats", "`mode`: ban (the default) reports any float, portable only what differs between machines",
 		func(value string) error { return o.Set("floats", value) })
-	flags.Func("maps", "`mode`: escaping (the default) reports map iteration whose order is seen to escape, unproven all that is not shown safe, ban all",
+	flags.Func("maps", "`mode`: evident reports map iteration whose order is seen to escape, escaping all that is not shown safe, ban all (default: escaping in marked code, else evident)",
 		func(value string) error { return o.Set("maps", value) })
 }

@@ -19,7 +19,7 @@ import (
 type Result struct {
 	Simulation bool // whether the package has any simulation code
 	Findings   []Finding
-	Unproven   []Finding // what only maps=unproven would report
+	Unproven   []Finding // what maps=evident leaves out
 	Exceptions []Exception
 }
 
@@ -55,7 +55,7 @@ func (c *checker) reportFindings() {
 			case e != nil:
 				e.used[f.Rule] = true
 			case u.policy == nil, f.Order.Level == effect.Cleared && (u.policy.Maps != Ban || f.Chain != nil):
-			case f.Order.Level == effect.Unproven && u.policy.Maps == Escaping:
+			case f.Order.Level == effect.Unproven && u.policy.Maps == Evident:
 				c.noteUnproven(u, f)
 			default:
 				c.reportFinding(u, f)

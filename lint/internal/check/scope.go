@@ -1,13 +1,16 @@
 package check
 
-import "go/ast"
+import (
+	"cmp"
+	"go/ast"
+)
 
 // markScope decides which units are simulation code: all of a marked package,
 // or else the marked functions and whatever of the package they use.
 func (c *checker) markScope() {
 	whole := c.pkg
 	if whole == nil && c.options.All {
-		whole = &c.options.Policy
+		whole = &Policy{c.options.PortableFloats, cmp.Or(c.options.Maps, Evident)}
 	}
 	var queue []*unit
 	for _, u := range c.units {

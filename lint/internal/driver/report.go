@@ -143,7 +143,7 @@ func (r *report) printSummary(w io.Writer) {
 		fmt.Fprintf(w, "allowed %s at %s:%d (%s)\n", e.Rule, e.File, e.Line, printable(e.Reason))
 	}
 	if n := len(r.Unproven); n > 0 {
-		fmt.Fprintf(w, "%s shown neither to be safe nor to escape; see them with -maps=unproven\n", count(n, "map iteration"))
+		fmt.Fprintf(w, "%s shown neither to be safe nor to escape; see them with -maps=escaping\n", count(n, "map iteration"))
 	}
 	counts := []string{count(len(r.Findings), "finding")}
 	if fixable := len(slices.DeleteFunc(slices.Clone(r.Findings), func(f finding) bool { return !f.Fixable })); fixable > 0 {

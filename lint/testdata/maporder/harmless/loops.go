@@ -1,6 +1,6 @@
 // Package harmless has map iterations whose order cannot matter.
 //
-//detlint:sim floats=portable maps=unproven
+//detlint:sim floats=portable
 package harmless
 
 import (

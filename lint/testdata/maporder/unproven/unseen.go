@@ -1,5 +1,5 @@
 // Package unproven has map iterations that are shown neither to be safe nor to
-// escape. Only maps=unproven reports them.
+// escape. maps=evident leaves them out.
 //
 //detlint:sim floats=portable
 package unproven
