@@ -160,11 +160,33 @@ func (p *Package) Repeats(use ast.Expr, source ast.Node, v types.Object) bool {
 	for ancestor := range p.Ancestors(use) {
 		_, closure := ancestor.(*ast.FuncLit)
 		around := Within(source.Pos(), ancestor)
-		if closure && !around || IsLoop(ancestor) && around && !Within(v.Pos(), ancestor) {
+		if closure && !around || around && carriesOver(ancestor, use, v) || p.jumpsBack(ancestor, use, v) {
 			return true
 		}
 	}
 	return false
+}
+
+// carriesOver reports whether n is a loop in which a use sees what the previous iteration left in v.
+func carriesOver(n ast.Node, use ast.Expr, v types.Object) bool {
+	if loop, ok := n.(*ast.ForStmt); ok {
+		return !Within(v.Pos(), loop.Body) && (loop.Init == nil || !Within(use.Pos(), loop.Init))
+	}
+	return IsLoop(n) && !Within(v.Pos(), n)
+}
+
+// jumpsBack reports whether a goto after a use leads to a label of block before it, and does not declare v anew.
+func (p *Package) jumpsBack(block ast.Node, use ast.Expr, v types.Object) bool {
+	return slices.ContainsFunc(Statements(block), func(stmt ast.Stmt) bool {
+		labelled, ok := stmt.(*ast.LabeledStmt)
+		if !ok || stmt.Pos() > use.Pos() || stmt.Pos() < v.Pos() && v.Pos() < use.Pos() {
+			return false
+		}
+		return slices.ContainsFunc(p.uses[p.Defs[labelled.Label]], func(label *ast.Ident) bool {
+			jump, _, _ := p.Parent(label)
+			return jump.(*ast.BranchStmt).Tok == token.GOTO && label.Pos() > use.Pos()
+		})
+	})
 }
 
 // Leaves reports whether a list of statements ends by jumping or panicking.

@@ -16,7 +16,7 @@ import (
 // unseen reports whether a change is to a local variable that, after the loop, is at most logged.
 func (w *walker) unseen(a Access) bool {
 	v, loop := w.Var(unaddressed(a.target)), w.loop.Node
-	if v == nil || v.Kind() != types.LocalVar || len(a.Place.Steps) > 0 || a.Op != Set && a.Manner != Writes {
+	if v == nil || v.Kind() != types.LocalVar || !a.Place.equal(Place{Root: w.root(v)}) || a.Op != Set && (a.Manner != Writes || !isBuffer(v.Type())) {
 		return false
 	}
 	return code.Within(v.Pos(), w.Enclosing(loop).Node) && !slices.ContainsFunc(w.Mentions(v), func(use ast.Expr) bool {
@@ -27,6 +27,12 @@ func (w *walker) unseen(a Access) bool {
 		inBody := code.Within(use.Pos(), loop) && (s == nil || !code.Within(use.Pos(), s.X))
 		return w.aliases(use) || !inBody && (use.Pos() >= loop.End() || w.Repeats(use, loop, v)) && !w.OnlyLogged(use)
 	})
+}
+
+// isBuffer reports whether what is written to a variable of type t stays in that variable.
+func isBuffer(t types.Type) bool {
+	name := types.Unalias(t).String()
+	return name == "strings.Builder" || name == "bytes.Buffer"
 }
 
 // aliases reports whether a use of a variable may leave a pointer to it or to a part of it.

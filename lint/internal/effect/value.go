@@ -197,12 +197,17 @@ func (w *walker) variable(v *types.Var) Value {
 	if original := w.Aliased(v); original != nil {
 		return w.locate(original)
 	}
+	return Value{Place: Place{Root: w.root(v)}}
+}
+
+// root returns the root of v's own memory.
+func (a *Analysis) root(v *types.Var) Root {
 	root := Root{Kind: Variable, Name: hazard.Name(v)}
 	if code.IsLocal(v) {
 		root.Name = fmt.Sprint(v.Name(), "@", v.Pos())
-		root.Private = v.Kind() == types.RecvVar || w.startsEmpty(v)
+		root.Private = v.Kind() == types.RecvVar || a.startsEmpty(v)
 	}
-	return Value{Place: Place{Root: root}}
+	return root
 }
 
 // startsEmpty reports whether v is declared with newly allocated memory.

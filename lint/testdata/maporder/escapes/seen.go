@@ -1,0 +1,93 @@
+package escapes
+
+import (
+	"bytes"
+	"container/list"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+)
+
+// In this file a local variable only looks unread after the loop.
+
+func readAfterGoto(stock map[string]int) (trail string) {
+	last := ""
+again:
+	trail += last
+	for name := range stock { // want `what ends up in last`
+		last = name
+	}
+	if len(trail) < 9 {
+		goto again
+	}
+	return trail
+}
+
+func readInNextRound(stock map[string]int) (trail string) {
+	for last := ""; len(trail) < 9; {
+		trail += last
+		for name := range stock { // want `what ends up in last`
+			last = name
+		}
+	}
+	return trail
+}
+
+func BreadthFirst(edges map[int]map[int]bool) (order []int) {
+	for queue := []int{0}; len(queue) > 0; {
+		node := queue[0]
+		order = append(order, node)
+		for next := range edges[node] { // want `picks one by position`
+			queue = append(queue, next)
+		}
+		if len(order) > len(edges) {
+			break
+		}
+	}
+	return order
+}
+
+func writtenThroughPointer(stock map[string]int) string {
+	var text strings.Builder
+	out := &text
+	for name := range stock { // want `calls out.WriteString`
+		out.WriteString(name)
+	}
+	return text.String()
+}
+
+func writtenThroughInterface(stock map[string]int) string {
+	var text bytes.Buffer
+	var out io.Writer = &text
+	for name := range stock { // want `calls fmt.Fprint`
+		fmt.Fprint(out, name)
+	}
+	return text.String()
+}
+
+func writtenThroughWrapper(stock map[string]int, text *bytes.Buffer) {
+	out := struct{ *bytes.Buffer }{text}
+	for name := range stock { // want `calls fmt.Fprint`
+		fmt.Fprint(&out, name)
+	}
+}
+
+func linked(stock map[string]int, links map[string]*list.Element) {
+	var all list.List
+	for name := range stock { // want `calls all.PushBack`
+		links[name] = all.PushBack(name)
+	}
+}
+
+var transcript strings.Builder
+
+func transcribe(key, _ any) bool {
+	out := &transcript
+	fmt.Fprint(out, key)
+	return true
+}
+
+func writtenByDeclaredCallback(m *sync.Map) {
+	m.Range(transcribe) // want `calls fmt.Fprint`
+}
