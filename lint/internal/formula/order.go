@@ -1,9 +1,6 @@
 package formula
 
-import (
-	"slices"
-	"strconv"
-)
+import "strconv"
 
 // EachTie calls tie for each case in which a comparison of the items a and b
 // does not put exactly one of them first, and reports whether it could try all
@@ -27,20 +24,32 @@ func EachTie(comparison, a, b *Term, threeWay bool, tie func(Ties)) bool {
 	return !c.failed
 }
 
-// Unpacked adds the coordinates of each row-major index, such as y*width + x or y<<16 | x.
-func (ties Ties) Unpacked() Ties {
-	ties = slices.Clone(ties)
-	for i := 0; i < len(ties); i++ {
-		if sum := ties[i]; sum.Op == Integer && (sum.Name == "+" || sum.Name == "|") {
-			x, y := sum.Args[0], sum.Args[1]
-			if row := x.scaled(); row != nil && y.scaled() == nil {
-				ties = append(ties, row, y)
-			} else if row := y.scaled(); row != nil && x.scaled() == nil {
-				ties = append(ties, row, x)
+// Coordinates returns the coordinates of each row-major index, such as y*width + x or y<<16 | x.
+func (ties Ties) Coordinates() (coordinates Ties) {
+	for _, tie := range ties {
+		for _, part := range tie.unpacked() {
+			if inner := (Ties{part}).Coordinates(); inner != nil {
+				coordinates = append(coordinates, inner...)
+			} else {
+				coordinates = append(coordinates, part)
 			}
 		}
 	}
-	return ties
+	return coordinates
+}
+
+// unpacked returns the row and the column of a row-major index, or nil.
+func (t *Term) unpacked() []*Term {
+	if t.Op != Integer || t.Name != "+" && t.Name != "|" {
+		return nil
+	}
+	switch x, y := t.Args[0], t.Args[1]; {
+	case x.scaled() != nil && y.scaled() == nil:
+		return []*Term{x.scaled(), y}
+	case y.scaled() != nil && x.scaled() == nil:
+		return []*Term{y.scaled(), x}
+	}
+	return nil
 }
 
 // scaled returns the y of y*width or y<<bits, where the scale is too large to be a weight. Otherwise it returns nil.

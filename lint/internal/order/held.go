@@ -29,8 +29,10 @@ func (j judge) heldUnsorted(target ast.Expr, source ast.Node, items effect.Items
 	if id, ok := target.(*ast.Ident); ok && id.Name == "_" {
 		return Verdict{}
 	}
-	if group, ok := ast.Unparen(target).(*ast.IndexExpr); ok && j.eachSorted(group.X, source, items) {
-		return Verdict{}
+	if group, ok := ast.Unparen(target).(*ast.IndexExpr); ok {
+		if sort, tied := j.eachSorted(group.X, source, items); sort != nil && tied.harmless() {
+			return tied
+		}
 	}
 	verdict, sort := j.uses(target, source, source.End(), items)
 	v := j.Var(target)
@@ -194,24 +196,26 @@ func (j judge) reach(sort *ast.CallExpr, target ast.Expr) ast.Node {
 	return sort
 }
 
-// eachSorted reports whether the next use of a map of slices is a loop that sorts them all.
-func (j judge) eachSorted(groups ast.Expr, source ast.Node, items effect.Items) bool {
+// eachSorted judges the sort, if the next use of a map of slices is a loop that sorts them all.
+func (j judge) eachSorted(groups ast.Expr, source ast.Node, items effect.Items) (*ast.CallExpr, Verdict) {
 	mentions := j.Mentions(j.Object(groups))
 	i := slices.IndexFunc(mentions, func(use ast.Expr) bool { return use.Pos() >= source.End() })
 	if i < 0 {
-		return false
+		return nil, Verdict{}
 	}
 	parent, role, _ := j.Parent(mentions[i])
 	if role != edge.RangeStmt_X || j.Enclosing(parent).Node != j.Enclosing(source).Node {
-		return false
+		return nil, Verdict{}
 	}
 	loop := parent.(*ast.RangeStmt)
 	for n := range ast.Preorder(loop.Body) {
 		use, _ := n.(ast.Expr)
 		if use != nil && (j.Same(use, loop.Value) || j.Same(use, &ast.IndexExpr{X: groups, Index: loop.Key})) {
-			sort, tied := j.sorts(use, items)
-			return sort != nil && tied.harmless() && j.reach(sort, use) == loop.Body
+			if sort, tied := j.sorts(use, items); sort != nil && j.reach(sort, use) == loop.Body {
+				return sort, tied
+			}
+			break
 		}
 	}
-	return false
+	return nil, Verdict{}
 }

@@ -142,8 +142,8 @@ func (j judge) comparison(sort *ast.CallExpr, term *formula.Term, threeWay bool,
 		partOfKey := items.Distinct && items.Fields == nil && hazard.Is[*types.Struct](item)
 		switch {
 		case identified(ties):
-		case identified(ties.Unpacked()):
-			level = max(level, effect.Cleared)
+		case identified(slices.Concat(ties, ties.Coordinates())):
+			level = max(level, packed(ties, identified))
 		case j.delegates(sort), !partOfKey && slices.ContainsFunc(ties, func(tie *formula.Term) bool { return j.mayIdentify(tie, item) }):
 			level = max(level, effect.Unproven)
 		default:
@@ -154,6 +154,18 @@ func (j judge) comparison(sort *ast.CallExpr, term *formula.Term, threeWay bool,
 		return mayTie(sort)
 	}
 	return evident(code.Short(sort.Fun) + " can tie, which leaves tied items in that order").atMost(level)
+}
+
+// packed judges a sort key whose parts identify an item. It is taken for an index only if
+// that needs them all: nothing keeps the id of priority*100 + id below 100.
+func packed(ties formula.Ties, identified func(formula.Ties) bool) effect.Level {
+	parts := ties.Coordinates()
+	for i := range parts {
+		if identified(slices.Concat(ties, parts[:i], parts[i+1:])) {
+			return effect.Unproven
+		}
+	}
+	return effect.Cleared
 }
 
 // delegates reports whether a sort's literal hands a field that may identify an item, such as a set of labels, to a Compare function.

@@ -44,3 +44,31 @@ func rowMajor(m map[geo.Cell]int) (a, b []geo.Cell) {
 	sort.Slice(b, func(i, j int) bool { return b[i].Y<<16|b[i].X < b[j].Y<<16|b[j].X })
 	return a, b
 }
+
+func rowMajorGroups(owners map[geo.Cell]int) map[int][]geo.Cell {
+	groups := map[int][]geo.Cell{}
+	for cell, owner := range owners { //detlint:allow maporder the board is 64 cells wide
+		groups[owner] = append(groups[owner], cell)
+	}
+	for _, cells := range groups {
+		slices.SortFunc(cells, func(a, b geo.Cell) int { return cmp.Compare(a.Y*64+a.X, b.Y*64+b.X) })
+	}
+	return groups
+}
+
+func layerMajor(m map[[3]int]bool) [][3]int {
+	index := func(c [3]int) int { return (c[2]*64+c[1])*64 + c[0] }
+	return slices.SortedFunc(maps.Keys(m), func(a, b [3]int) int { return cmp.Compare(index(a), index(b)) })
+}
+
+func declaredAnewAfterGoto(stock map[string]int) (total int) {
+again:
+	n := stock["gold"]
+	total += n
+	for _, n = range stock {
+	}
+	if total < 9 {
+		goto again
+	}
+	return total
+}

@@ -204,3 +204,9 @@ func (w *world) bankMayBeAmongThem(book *ledger.Book) {
 		book.Credit(name, book.Balance("bank"))
 	}
 }
+
+func packedWithPriority(priority map[int]int) []int {
+	ids := slices.Collect(maps.Keys(priority)) // want `if they tie`
+	sort.Slice(ids, func(i, j int) bool { return priority[ids[i]]*100+ids[i] < priority[ids[j]]*100+ids[j] })
+	return ids
+}
