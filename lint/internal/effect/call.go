@@ -74,12 +74,17 @@ func (w *walker) call(call *ast.CallExpr) Value {
 func (w *walker) runLiterals(call *ast.CallExpr) {
 	for _, arg := range call.Args {
 		if f := w.FuncAt(arg); f != nil && w.Called(w.Parameter(arg)) != nil {
-			inner := *w
-			inner.accesses = nil
-			inner.inline(f, nil)
-			w.details = slices.Concat(inner.details, inner.accesses)
+			w.detail(f, nil)
 		}
 	}
+}
+
+// detail adds what f does as details, which can show an escape but never prove safety.
+func (w *walker) detail(f *code.Func, arguments []Value) {
+	inner := *w
+	inner.accesses = nil
+	inner.inline(f, arguments)
+	w.details = slices.Concat(inner.details, inner.accesses)
 }
 
 // allInSight reports whether e is a parameter to which only this package's own functions are passed.
@@ -225,11 +230,10 @@ func (w *walker) iterate(iterator ast.Expr) {
 	outer := w.consumer
 	for _, f := range bodies {
 		w.consumer = f.Signature.Params().At(0)
-		var arguments []Value
+		w.inline(f, nil)
 		if sel, ok := ast.Unparen(iterator).(*ast.SelectorExpr); ok && f.Signature.Recv() != nil && w.FuncOf(sel) != nil {
-			arguments = append(arguments, w.receiver(sel))
+			w.detail(f, []Value{w.receiver(sel)})
 		}
-		w.inline(f, arguments)
 	}
 	w.consumer = outer
 }

@@ -72,3 +72,26 @@ again:
 	}
 	return total
 }
+
+type tape struct {
+	cells []int
+	head  int
+}
+
+func (t *tape) all(yield func(int) bool) {
+	for i, cell := range t.cells {
+		t.head = i
+		if !yield(cell) {
+			return
+		}
+	}
+}
+
+func exceptionOnOwnIterator(tapes map[int]*tape) (sum int) {
+	for _, t := range tapes { //detlint:allow maporder each tape has its own head
+		for cell := range t.all {
+			sum += cell
+		}
+	}
+	return sum
+}
