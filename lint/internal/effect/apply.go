@@ -34,11 +34,12 @@ func (w *walker) apply(call *ast.CallExpr, summary *Summary, arguments binding) 
 	for _, arg := range call.Args {
 		text = append(text, w.spell(arg))
 	}
+	operands := w.Operands(call)
 	for i, a := range slices.Concat(summary.Accesses, summary.Details) {
 		if a.Op == Set && a.Uses != 0 {
 			a.Text += strings.Join(text, ",")
 		}
-		if operands, n := w.Operands(call), a.Place.Root.Input; a.Manner == Appends && slices.Equal(a.Place.Steps, []Step{{Kind: Deref}}) && n > 0 && n <= len(operands) {
+		if n := a.Place.Root.Input; a.Manner == Appends && slices.Equal(a.Place.Steps, []Step{{Kind: Deref}}) && n > 0 && n <= len(operands) {
 			a.list = w.Holder(unaddressed(operands[n-1]))
 		}
 		a.Place, _ = arguments.place(a.Place)

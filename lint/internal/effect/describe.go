@@ -32,7 +32,7 @@ func (p Place) name() string {
 		switch {
 		case step.Kind == Field:
 			name += "." + step.Name
-		case step.Kind == Element && !step.Whole, step.Kind == ArrayIndex:
+		case step.picksSlot(), step.Kind == ArrayIndex:
 			name += "[…]"
 		}
 	}

@@ -133,7 +133,7 @@ func (w *walker) comparison(e ast.Expr) (x ast.Expr, op token.Token, y ast.Expr)
 			return operands[0], token.LSS, operands[1]
 		}
 	}
-	if _, compares := code.Mirrored[op]; !compares {
+	if !isComparison(e) {
 		return nil, token.ILLEGAL, nil
 	}
 	return x, op, y

@@ -20,9 +20,10 @@ func (p Place) last() Step {
 	return p.Steps[len(p.Steps)-1]
 }
 
-func (p Place) indexed() bool {
-	return slices.ContainsFunc(p.Steps, func(s Step) bool { return s.Kind == Element && !s.Whole })
-}
+// picksSlot reports whether a step leads to one element of several.
+func (s Step) picksSlot() bool { return s.Kind == Element && !s.Whole }
+
+func (p Place) indexed() bool { return slices.ContainsFunc(p.Steps, Step.picksSlot) }
 
 func (p Place) throughEntry() bool {
 	return slices.ContainsFunc(p.Steps, func(s Step) bool { return s.Key.Input != 0 })
@@ -33,7 +34,7 @@ func (p Place) common() bool {
 	common := p.Root.Kind == Variable
 	for i, step := range p.Steps {
 		switch {
-		case step.Kind == Element && !step.Whole, step.Key.Input != 0:
+		case step.picksSlot(), step.Key.Input != 0:
 			common = false
 		case step.Kind == Deref && i > 0:
 			backPointer := p.Steps[i-1].Kind == Field && step.Name != "" && step == p.Steps[0]
@@ -45,7 +46,7 @@ func (p Place) common() bool {
 
 // tallied reports whether a path picks a slot of a common container by something other than the key.
 func (p Place) tallied() bool {
-	i := slices.IndexFunc(p.Steps, func(s Step) bool { return s.Kind == Element && !s.Whole })
+	i := slices.IndexFunc(p.Steps, Step.picksSlot)
 	return i >= 0 && !p.throughEntry() && Place{p.Root, p.Steps[:i]}.common()
 }
 
