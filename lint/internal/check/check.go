@@ -21,15 +21,16 @@ import (
 // Manual is the address of the rules' documentation.
 const Manual = "https://github.com/sametick/sametick/blob/main/docs/lint.md"
 
-// A fact is what importers need to know about an exported function or variable.
-type fact struct {
+// A Fact is what importers need to know about an exported function or variable.
+type Fact struct {
 	Reaches []Reach
 	Effects *effect.Summary
 	Fusion  *rule.Fusion
 	Formula *formula.Term
 }
 
-func (*fact) AFact() {}
+// AFact makes it an [analysis.Fact].
+func (*Fact) AFact() {}
 
 // New returns an analyzer that follows options, and whose flags set them.
 func New(options *Options) *analysis.Analyzer {
@@ -39,7 +40,7 @@ func New(options *Options) *analysis.Analyzer {
 
 It checks the packages and functions whose doc comment has //detlint:sim.`,
 		URL:        Manual,
-		FactTypes:  []analysis.Fact{new(fact)},
+		FactTypes:  []analysis.Fact{new(Fact)},
 		ResultType: reflect.TypeFor[*Result](),
 		Run:        func(pass *analysis.Pass) (any, error) { return run(pass, *options), nil },
 	}
@@ -100,7 +101,7 @@ func isStandard(pass *analysis.Pass) bool {
 // released reports whether the package belongs to a versioned dependency.
 func (c *checker) released() bool { return c.pass.Module != nil && c.pass.Module.Version != "" }
 
-func (c *checker) imported(obj types.Object) (f fact) {
+func (c *checker) imported(obj types.Object) (f Fact) {
 	if obj.Pkg() != nil && obj.Pkg() != c.pass.Pkg {
 		c.pass.ImportObjectFact(obj, &f)
 	}
@@ -113,7 +114,7 @@ func (c *checker) export() {
 			if !obj.Exported() {
 				continue
 			}
-			f := &fact{Reaches: u.reaches}
+			f := &Fact{Reaches: u.reaches}
 			if fn, ok := obj.(*types.Func); ok {
 				f.Effects, f.Fusion = c.rules.Effects.Export(fn, c.released()), c.rules.Fusion(fn)
 				if term := c.rules.Effects.Formulas.Function(fn); term.Small() {
