@@ -1,97 +1,92 @@
 package driver
 
 import (
-	"encoding/json"
+	"bytes"
+	"crypto/sha256"
+	"encoding/gob"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/rogpeppe/go-internal/cache"
 	"github.com/zeebo/xxh3"
-	"golang.org/x/tools/go/packages"
 
 	"github.com/sametick/sametick/lint/internal/check"
 )
 
-// A cache keeps each package's latest result. It only saves time, so its
+// A store keeps packages' outputs between runs. It only saves time, so its
 // failures are ignored: an entry that cannot be read or written is a miss.
-type cache struct {
-	dir      string // "" if there is none
-	settings string
-	tool     xxh3.Uint128
-	digests  map[*packages.Package]digest
+type store struct {
+	disk     *cache.Cache // nil if there is none
+	settings string       // this program and its options
 }
 
-// A digest covers a package's source and that of everything it imports.
-type digest struct {
-	sum    xxh3.Uint128
-	marked bool // whether its own files may have a marker
-}
-
-type entry struct {
-	Tool, Source xxh3.Uint128
-	Result       *check.Result
-}
-
-func openCache(options check.Options) *cache {
-	c := &cache{settings: fmt.Sprint(options, os.Getenv("GOOS"), os.Getenv("GOARCH")), digests: map[*packages.Package]digest{}}
+// openStore returns the store of the program in the file self.
+func openStore(self string, options check.Options) *store {
 	dir := os.Getenv("DETLINT_CACHE")
 	if user, err := os.UserCacheDir(); dir == "" && err == nil {
 		dir = filepath.Join(user, "sametick", "detlint")
 	}
-	self, _ := os.Executable()
-	if program, err := os.ReadFile(self); err == nil && dir != "off" && os.MkdirAll(dir, 0o777) == nil {
-		c.dir, c.tool = dir, xxh3.Hash128(program)
+	program, err := os.ReadFile(self)
+	if err != nil || dir == "off" || os.MkdirAll(dir, 0o777) != nil {
+		return &store{}
 	}
-	return c
+	disk, _ := cache.Open(dir)
+	return &store{disk, fmt.Sprint(xxh3.Hash128(program), options)}
 }
 
-func (c *cache) digest(pkg *packages.Package) digest {
-	d, known := c.digests[pkg]
-	if known {
-		return d
+func (s *store) get(key cache.ActionID, into *output) bool {
+	if s.disk == nil {
+		return false
 	}
+	data, _, err := s.disk.GetBytes(key) // it verifies a checksum
+	return err == nil && gob.NewDecoder(bytes.NewReader(data)).Decode(into) == nil
+}
+
+func (s *store) put(key cache.ActionID, out *output) {
+	var data bytes.Buffer
+	if s.disk != nil && gob.NewEncoder(&data).Encode(out) == nil {
+		_ = s.disk.PutBytes(key, data.Bytes())
+	}
+}
+
+// trim drops the entries that no run has used for five days.
+func (s *store) trim() {
+	if s.disk != nil {
+		_ = s.disk.Trim()
+	}
+}
+
+// key covers all that a package's output depends on. Build tags, GOOS, GOARCH,
+// cgo and the version of Go act through the files and the sizes.
+func (g *graph) key(u *unit, sources [][]byte) cache.ActionID {
+	hash := sha256.New()
+	fmt.Fprintln(hash, g.cache.settings, u.PkgPath, u.declarationsOnly, u.TypesSizes)
+	fmt.Fprintf(hash, "%q %q %q\n", u.CompiledGoFiles, u.OtherFiles, u.IgnoredFiles)
+	if m := u.Module; m != nil {
+		fmt.Fprintf(hash, "%q %q %q\n", m.Path, m.Version, m.GoVersion)
+	}
+	for _, source := range sources {
+		fmt.Fprintln(hash, xxh3.Hash128(source))
+	}
+	g.writeImports(hash, u)
+	return cache.ActionID(hash.Sum(nil))
+}
+
+// digest covers all that importers can learn from a package, and not its
+// source: after an edit that they cannot see, their entries still hold.
+func (g *graph) digest(u *unit) xxh3.Uint128 {
 	hash := xxh3.New()
-	fmt.Fprintln(hash, pkg.PkgPath, pkg.TypesSizes)
-	if pkg.Module != nil {
-		fmt.Fprintln(hash, pkg.Module.GoVersion)
-	}
-	for _, name := range pkg.CompiledGoFiles {
-		source, err := os.ReadFile(name)
-		fmt.Fprintln(hash, name, xxh3.Hash128(source), err)
-		d.marked = d.marked || err != nil || check.MayHaveMarker(source)
-	}
-	for _, path := range slices.Sorted(maps.Keys(pkg.Imports)) {
-		fmt.Fprintln(hash, c.digest(pkg.Imports[path]).sum)
-	}
-	d.sum = hash.Sum128()
-	c.digests[pkg] = d
-	return d
+	fmt.Fprintln(hash, u.PkgPath, xxh3.Hash128(u.Exports), xxh3.Hash128(u.Facts))
+	g.writeImports(hash, u) // its types lead to methods whose facts are further down
+	return hash.Sum128()
 }
 
-func (c *cache) path(pkg *packages.Package) string {
-	return filepath.Join(c.dir, fmt.Sprintf("%016x.json", xxh3.HashString(pkg.ID+pkg.Dir+c.settings)))
-}
-
-func (c *cache) get(pkg *packages.Package) *check.Result {
-	if c.dir == "" {
-		return nil
-	}
-	source := c.digest(pkg).sum // before the analysis, so that an edit during it is a miss next time
-	var e entry
-	data, err := os.ReadFile(c.path(pkg))
-	if err != nil || json.Unmarshal(data, &e) != nil || e.Tool != c.tool || e.Source != source {
-		return nil
-	}
-	return e.Result
-}
-
-func (c *cache) put(pkg *packages.Package, result *check.Result) {
-	if c.dir == "" {
-		return
-	}
-	if data, err := json.Marshal(entry{c.tool, c.digest(pkg).sum, result}); err == nil {
-		_ = os.WriteFile(c.path(pkg), data, 0o666) // a torn entry is not JSON
+func (g *graph) writeImports(w io.Writer, u *unit) {
+	for _, path := range slices.Sorted(maps.Keys(u.Imports)) {
+		fmt.Fprintln(w, path, g.units[u.Imports[path].PkgPath].digest)
 	}
 }

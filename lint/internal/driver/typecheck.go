@@ -1,85 +1,28 @@
 package driver
 
 import (
+	"bytes"
 	"errors"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"go/types"
-	"maps"
-	"runtime"
-	"slices"
-	"strings"
-	"sync"
 
-	"golang.org/x/tools/go/packages"
+	"github.com/zeebo/xxh3"
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/gcexportdata"
 )
 
-// typeCheck gives the packages syntax and types. Of the standard library it
-// checks only the declarations, and then takes it out of the import graph:
-// the rules know it from a table.
-func typeCheck(roots []*packages.Package) error {
-	fset := token.NewFileSet()
-	all := slices.Collect(packages.Postorder(roots))
-	isLibrary := func(pkg *packages.Package) bool {
-		first, _, _ := strings.Cut(pkg.PkgPath, "/")
-		return pkg.Module == nil && !strings.Contains(first, ".") && !slices.Contains(roots, pkg)
-	}
-	done := map[*packages.Package]chan struct{}{}
-	for _, pkg := range all {
-		done[pkg] = make(chan struct{})
-	}
-	problems := make([][]error, len(all))
-	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
-	var group sync.WaitGroup
-	for i, pkg := range all {
-		group.Go(func() {
-			defer close(done[pkg])
-			for _, imported := range pkg.Imports {
-				<-done[imported]
-			}
-			slots <- struct{}{}
-			problems[i] = checkPackage(fset, pkg, isLibrary(pkg))
-			<-slots
-		})
-	}
-	group.Wait()
-	for _, pkg := range all {
-		maps.DeleteFunc(pkg.Imports, func(_ string, imported *packages.Package) bool { return isLibrary(imported) })
-	}
-	return firstFew(slices.Concat(problems...))
-}
+// typeCheck returns a pass that has a package's syntax and types.
+func (g *graph) typeCheck(u *unit, sources [][]byte) *analysis.Pass {
+	pass := &analysis.Pass{Fset: token.NewFileSet(), TypesSizes: u.TypesSizes}
+	// Facts tell local variables apart by position, so each package's positions start somewhere else.
+	pass.Fset.AddFile("", 1+int(xxh3.HashString(u.PkgPath)%(1<<29)), 0)
 
-func checkPackage(fset *token.FileSet, pkg *packages.Package, declarationsOnly bool) (problems []error) {
-	pkg.Fset = fset
-	if pkg.PkgPath == "unsafe" {
-		pkg.Types, pkg.TypesInfo = types.Unsafe, new(types.Info)
-		return nil
-	}
-	mode := parser.SkipObjectResolution | parser.ParseComments
-	if declarationsOnly {
-		mode = parser.SkipObjectResolution
-	}
-	var files []*ast.File
-	for _, name := range pkg.CompiledGoFiles {
-		if file, err := parser.ParseFile(fset, name, nil, mode); err != nil {
-			problems = append(problems, err)
-		} else {
-			files = append(files, file)
-		}
-	}
-	parsed := problems == nil
-	config := types.Config{Importer: importsOf(pkg.Imports), Sizes: pkg.TypesSizes, IgnoreFuncBodies: declarationsOnly}
-	config.Error = func(err error) {
-		if parsed {
-			problems = append(problems, err)
-		}
-	}
-	if pkg.Module != nil && pkg.Module.GoVersion != "" {
-		config.GoVersion = "go" + pkg.Module.GoVersion
-	}
-	if !declarationsOnly {
-		pkg.Syntax, pkg.TypesInfo = files, &types.Info{
+	mode := parser.SkipObjectResolution
+	if !u.declarationsOnly {
+		mode |= parser.ParseComments
+		pass.TypesInfo = &types.Info{
 			Types:        map[ast.Expr]types.TypeAndValue{},
 			Defs:         map[*ast.Ident]types.Object{},
 			Uses:         map[*ast.Ident]types.Object{},
@@ -89,15 +32,57 @@ func checkPackage(fset *token.FileSet, pkg *packages.Package, declarationsOnly b
 			FileVersions: map[*ast.File]string{},
 		}
 	}
-	pkg.Types, _ = config.Check(pkg.PkgPath, fset, files, pkg.TypesInfo) // config.Error has seen every error
-	return problems
+	for i, name := range u.CompiledGoFiles {
+		if sources[i] == nil {
+			continue // it could not be read
+		}
+		if file, err := parser.ParseFile(pass.Fset, name, sources[i], mode); err != nil {
+			u.fail(err)
+		} else {
+			pass.Files = append(pass.Files, file)
+		}
+	}
+	config := types.Config{
+		Importer: &importer{g, u, pass.Fset, map[string]*types.Package{}},
+		Sizes:    u.TypesSizes, IgnoreFuncBodies: u.declarationsOnly, Error: u.fail,
+	}
+	if u.problems != nil {
+		config.Error = func(error) {} // they would be about the missing files
+	}
+	if m := u.Module; m != nil {
+		pass.Module = &analysis.Module{Path: m.Path, Version: m.Version, GoVersion: m.GoVersion}
+		if m.GoVersion != "" {
+			config.GoVersion = "go" + m.GoVersion
+		}
+	}
+	pass.Pkg, _ = config.Check(u.PkgPath, pass.Fset, pass.Files, pass.TypesInfo) // config.Error has seen every error
+	return pass
 }
 
-type importsOf map[string]*packages.Package
+func exportTypes(pass *analysis.Pass) ([]byte, error) {
+	var data bytes.Buffer
+	err := gcexportdata.Write(&data, pass.Fset, pass.Pkg)
+	return data.Bytes(), err
+}
 
-func (imports importsOf) Import(path string) (*types.Package, error) {
-	if pkg := imports[path]; pkg != nil {
-		return pkg.Types, nil
+// An importer gives one package its own copy of its imports' types.
+type importer struct {
+	graph *graph
+	unit  *unit
+	fset  *token.FileSet
+	known map[string]*types.Package
+}
+
+func (im *importer) Import(path string) (*types.Package, error) {
+	listed := im.unit.Imports[path]
+	if listed == nil {
+		return nil, errors.New("the go command did not list it")
 	}
-	return nil, errors.New("the go command did not list it")
+	if listed.PkgPath == "unsafe" {
+		return types.Unsafe, nil
+	}
+	if pkg := im.known[listed.PkgPath]; pkg != nil && pkg.Complete() {
+		return pkg, nil
+	}
+	return gcexportdata.Read(bytes.NewReader(im.graph.units[listed.PkgPath].Exports), im.fset, im.known, listed.PkgPath)
 }
