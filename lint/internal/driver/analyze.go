@@ -49,8 +49,7 @@ func analyze(roots []*packages.Package, options check.Options) ([]*check.Result,
 	if !options.All {
 		roots = slices.DeleteFunc(slices.Clone(roots), isUnmarked)
 	}
-	self, _ := os.Executable() // without it there is no cache
-	g := &graph{map[string]*unit{}, check.New(&options), openStore(self, options)}
+	g := &graph{map[string]*unit{}, check.New(&options), openStore(options)}
 	defer g.cache.trim()
 	for pkg := range packages.Postorder(roots) {
 		first, _, _ := strings.Cut(pkg.PkgPath, "/")
@@ -120,7 +119,7 @@ func (g *graph) complete(u *unit) {
 func (g *graph) compute(u *unit, sources [][]byte) {
 	pass := g.typeCheck(u, sources)
 	var err error
-	if u.Exports, err = exportTypes(pass); err == nil && !u.broken && !u.declarationsOnly {
+	if u.Exports, err = exportTypes(pass.Pkg); err == nil && !u.broken && !u.declarationsOnly {
 		err = g.apply(u, pass)
 	}
 	if err != nil {

@@ -52,7 +52,7 @@ func TestErrorsAreFoundAboveABrokenPackage(t *testing.T) {
 	replace(t, "low/low.go", "struct{}", "struct{ Hands missing }")
 	replace(t, "sim/sim.go", "Halves(n)", "Halves(m)")
 	got := lint(t, cache)
-	if !strings.Contains(got, "undefined: missing") || !strings.HasSuffix(got, "undefined: m\nexit 2") || strings.Count(got, "\n") != 2 {
+	if !strings.Contains(got, "undefined: missing") || !strings.HasSuffix(got, "undefined: m\nexit status 2") || strings.Count(got, "\n") != 2 {
 		t.Errorf("want the two errors and no more, got:\n%s", got)
 	}
 }

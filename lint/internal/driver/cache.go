@@ -24,12 +24,12 @@ type store struct {
 	settings string       // this program and its options
 }
 
-// openStore returns the store of the program in the file self.
-func openStore(self string, options check.Options) *store {
+func openStore(options check.Options) *store {
 	dir := os.Getenv("DETLINT_CACHE")
 	if user, err := os.UserCacheDir(); dir == "" && err == nil {
 		dir = filepath.Join(user, "sametick", "detlint")
 	}
+	self, _ := os.Executable()
 	program, err := os.ReadFile(self)
 	if err != nil || dir == "off" || os.MkdirAll(dir, 0o777) != nil {
 		return &store{}

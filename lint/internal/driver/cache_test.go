@@ -4,15 +4,13 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
 
-	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/txtar"
-
-	"github.com/sametick/sametick/lint/internal/check"
 )
 
 // Sim calls a method of an unexported type in low, which it does not import.
@@ -63,6 +61,9 @@ type worker struct{}
 func New() worker { return worker{} }
 
 func (worker) Work() { work() }
+
+// The facts about Set mention the position of n.
+func Set(to *bool, n int) { *to = n > 0 }
 -- low/calm.go --
 //go:build !(wild || cgo || windows || arm64)
 
@@ -117,15 +118,25 @@ func replace(t *testing.T, name, from, to string) {
 	t.Cleanup(func() { must(t, os.WriteFile(name, source, 0o666)) })
 }
 
-func transcript(flags ...string) string {
-	var out strings.Builder
-	code := run(append(flags, "-chains", "./..."), &out, &out)
-	return fmt.Sprint(out.String(), "exit ", code)
+// TestMain lets the tests run the command, since a cache is there for other processes.
+func TestMain(m *testing.M) {
+	if os.Getenv("DETLINT_TEST_MAIN") != "" {
+		Main()
+	}
+	m.Run()
+}
+
+func transcript(program, cache string, flags ...string) string {
+	command := exec.Command(program, append(flags, "-chains", "./...")...)
+	command.Env = append(os.Environ(), "DETLINT_TEST_MAIN=1", "DETLINT_CACHE="+cache)
+	out, err := command.CombinedOutput()
+	return fmt.Sprint(string(out), err)
 }
 
 func lint(t *testing.T, cache string, flags ...string) string {
-	t.Setenv("DETLINT_CACHE", cache)
-	return transcript(flags...)
+	self, err := os.Executable()
+	must(t, err)
+	return transcript(self, cache, flags...)
 }
 
 // contents reads the cache's indexes ("*-a"), each of which says when it was written, or its data ("*-d").
@@ -143,7 +154,7 @@ func contents(t *testing.T, cache, pattern string) map[string]string {
 	return files
 }
 
-const clean = "0 findings, 0 exceptions, 1 package checked\nexit 0"
+const clean = "0 findings, 0 exceptions, 1 package checked\n<nil>"
 
 func TestCacheNoticesEveryChange(t *testing.T) {
 	setenv := func(name, value string) func(*testing.T) { return func(t *testing.T) { t.Setenv(name, value) } }
@@ -209,8 +220,8 @@ func TestOnlyWhatAnEditReachesIsRedone(t *testing.T) {
 		{"sim/sim.go", "range 3", "range 4", 1},
 		{"sim/sim.go", "range 4", "range 3", 0},
 		{"mid/mid.go", "low.New", "low.New\nvar Spare int", 2},
+		{"low/calm.go", "func work", "// Importers do not see this.\nfunc work", 1},
 		{"low/calm.go", "{}", "{ go work() }", 3},
-		{"low/calm.go", "work() }", "work() } // nothing that importers see", 1},
 	} {
 		before := contents(t, cache, "*-a")
 		replace(t, c.file, c.from, c.to)
@@ -223,16 +234,21 @@ func TestOnlyWhatAnEditReachesIsRedone(t *testing.T) {
 	}
 }
 
-func TestAnotherProgramHasOtherKeys(t *testing.T) {
-	t.Setenv("DETLINT_CACHE", t.TempDir())
-	program := filepath.Join(t.TempDir(), "detlint")
-	key := func(content string) [32]byte {
-		must(t, os.WriteFile(program, []byte(content), 0o666))
-		g := &graph{cache: openStore(program, check.Options{})}
-		return g.key(&unit{Package: new(packages.Package)}, nil)
+func TestAnotherProgramRedoesEverything(t *testing.T) {
+	cache := enterGame(t)
+	lint(t, cache)
+	before := len(contents(t, cache, "*-a"))
+	self, err := os.Executable()
+	must(t, err)
+	program, err := os.ReadFile(self)
+	must(t, err)
+	other := filepath.Join(t.TempDir(), filepath.Base(self))
+	must(t, os.WriteFile(other, append(program, 0), 0o777))
+	if got := transcript(other, cache); got != clean {
+		t.Fatal(got)
 	}
-	if first, other, again := key("one"), key("two"), key("one"); first == other || first != again {
-		t.Errorf("the keys are %x, then %x, then %x", first, other, again)
+	if after := len(contents(t, cache, "*-a")); after != 2*before {
+		t.Errorf("%d entries became %d", before, after)
 	}
 }
 
@@ -263,11 +279,10 @@ func TestUnusableCacheIsOnlyAMiss(t *testing.T) {
 func TestRunsCanShareACache(t *testing.T) {
 	cache := enterGame(t)
 	want := lint(t, "off", "-tags=wild")
-	t.Setenv("DETLINT_CACHE", cache)
 	var group sync.WaitGroup
 	for range 4 {
 		group.Go(func() {
-			if got := transcript("-tags=wild"); got != want {
+			if got := lint(t, cache, "-tags=wild"); got != want {
 				t.Errorf("got:\n%s\nwant:\n%s", got, want)
 			}
 		})

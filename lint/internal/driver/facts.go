@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"go/types"
+	"io"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/types/objectpath"
@@ -26,6 +27,9 @@ type storedFact struct {
 	Object objectpath.Path
 	Fact   *check.Fact
 }
+
+// Gob numbers types as a process meets them. Meeting these first gives equal facts equal bytes in every run.
+var _ = gob.NewEncoder(io.Discard).Encode([]storedFact{})
 
 func newFactSet(units map[string]*unit) *factSet {
 	return &factSet{units: units, imported: map[*types.Package]map[types.Object]*check.Fact{}}

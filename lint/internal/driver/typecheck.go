@@ -36,6 +36,8 @@ func (g *graph) typeCheck(u *unit, sources [][]byte) *analysis.Pass {
 		if sources[i] == nil {
 			continue // it could not be read
 		}
+		// A round start keeps an edit of one file out of the facts about the next ones.
+		pass.Fset.AddFile("", pass.Fset.Base()|(1<<16-1), 0)
 		if file, err := parser.ParseFile(pass.Fset, name, sources[i], mode); err != nil {
 			u.fail(err)
 		} else {
@@ -59,9 +61,10 @@ func (g *graph) typeCheck(u *unit, sources [][]byte) *analysis.Pass {
 	return pass
 }
 
-func exportTypes(pass *analysis.Pass) ([]byte, error) {
+// exportTypes leaves out positions, which no rule asks of an import and any edit would change.
+func exportTypes(pkg *types.Package) ([]byte, error) {
 	var data bytes.Buffer
-	err := gcexportdata.Write(&data, pass.Fset, pass.Pkg)
+	err := gcexportdata.Write(&data, token.NewFileSet(), pkg)
 	return data.Bytes(), err
 }
 
