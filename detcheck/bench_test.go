@@ -2,6 +2,7 @@ package detcheck_test
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -63,7 +64,7 @@ func shellLoop(b *testing.B, program, folder string) string {
 				continue
 			}
 			if c.OS == "wasip1" {
-				if c.Runner, err = wasi.Runner(); err != nil {
+				if c.Runner, err = wasi.Runner(os.DevNull); err != nil {
 					b.Fatal(err)
 				}
 			}

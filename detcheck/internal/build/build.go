@@ -56,6 +56,8 @@ type Binary struct {
 	PackageDir string
 	// Digest is equal for equal files.
 	Digest xxh3.Uint128
+	// CompileTimeout bounds the last step of a wasm build, which its runner takes.
+	CompileTimeout time.Duration
 }
 
 // Error is a go command that failed.
@@ -118,7 +120,7 @@ func (b *Builder) compile(ctx context.Context, s scenario.Scenario, c cell.Cell,
 		return Binary{}, &Error{Reason: "the build made no binary", Output: output}
 	}
 	keep(content)
-	return Binary{Path: path, Output: output, PackageDir: program.Dir, Digest: xxh3.Hash128(content)}, nil
+	return Binary{Path: path, Output: output, PackageDir: program.Dir, Digest: xxh3.Hash128(content), CompileTimeout: b.timeout()}, nil
 }
 
 func (b *Builder) link(ctx context.Context, s scenario.Scenario, command Command, path string) (output string, err error) {
@@ -157,9 +159,10 @@ func Suffix(c cell.Cell) string {
 	return ""
 }
 
+func (b *Builder) timeout() time.Duration { return cmp.Or(b.Timeout, DefaultTimeout) }
+
 func (b *Builder) run(ctx context.Context, command Command, args []string) (stdout []byte, stderr string, err error) {
-	timeout := cmp.Or(b.Timeout, DefaultTimeout)
-	timed, cancel := context.WithTimeout(ctx, timeout)
+	timed, cancel := context.WithTimeout(ctx, b.timeout())
 	defer cancel()
 	cmd := exec.Command("go", args...)
 	cmd.Dir, cmd.Env = command.Dir, command.Env
@@ -169,7 +172,7 @@ func (b *Builder) run(ctx context.Context, command Command, args []string) (stdo
 	case ctx.Err() != nil:
 		return nil, "", context.Cause(ctx)
 	case errors.Is(err, context.DeadlineExceeded):
-		return nil, "", &Error{Reason: fmt.Sprintf("build timed out after %v", timeout), Output: stderr}
+		return nil, "", &Error{Reason: fmt.Sprintf("build timed out after %v", b.timeout()), Output: stderr}
 	case err != nil:
 		return nil, "", &Error{Reason: "build failed", Output: cmp.Or(stderr, err.Error())}
 	}

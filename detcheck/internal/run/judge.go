@@ -11,7 +11,6 @@ import (
 	"syscall"
 
 	"github.com/sametick/sametick/detcheck/internal/trace"
-	"github.com/sametick/sametick/detcheck/internal/wasi"
 	"github.com/sametick/sametick/internal/protocol"
 	"github.com/sametick/sametick/internal/stream"
 )
@@ -38,7 +37,7 @@ func (r Request) judge(exit error) Outcome {
 		return o
 	case stopped:
 		o.Ending, o.Reason = Stopped, exit.Error()
-	case exited && r.builtInRunner() && status.ExitCode() == wasi.FailureCode:
+	case exited && !r.started():
 		o.Ending, o.Reason = Failed, "the wasm runner failed"
 	case exited:
 		o.Ending, o.Reason = Crashed, "crashed ("+status.String()+")"

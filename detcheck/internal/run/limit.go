@@ -19,24 +19,37 @@ type limitError string
 
 func (e limitError) Error() string { return string(e) }
 
-// limitOutput returns a context that ends when the run's folder outgrows its limit.
-// The caller ends ctx after the run.
-func (r Request) limitOutput(ctx context.Context) context.Context {
+// limited returns a context that ends when the run passes a limit. The caller ends ctx after the run.
+func (r Request) limited(ctx context.Context) context.Context {
 	ctx, stop := context.WithCancelCause(ctx)
-	go func() {
-		defer stop(nil)
-		for poll := time.Tick(50 * time.Millisecond); ; {
-			select {
-			case <-ctx.Done():
-				return
-			case <-poll:
-				if err := r.checkOutput(); err != nil {
-					stop(err)
-				}
+	go func() { stop(r.awaitLimit(ctx)) }()
+	return ctx
+}
+
+func (r Request) awaitLimit(ctx context.Context) error {
+	poll := time.Tick(50 * time.Millisecond)
+	for compiling := time.After(r.Binary.CompileTimeout); !r.started(); {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-compiling:
+			return limitError(fmt.Sprintf("build timed out after %v in the wasm runner", r.Binary.CompileTimeout))
+		case <-poll:
+		}
+	}
+	timeout := cmp.Or(r.Scenario.Timeout, DefaultTimeout)
+	for running := time.After(timeout); ; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-running:
+			return limitError(fmt.Sprintf("timed out after %v", timeout))
+		case <-poll:
+			if err := r.checkOutput(); err != nil {
+				return err
 			}
 		}
-	}()
-	return ctx
+	}
 }
 
 func (r Request) checkOutput() error {

@@ -2,9 +2,7 @@
 package run
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -125,10 +123,9 @@ func Run(ctx context.Context, r Request) (Outcome, error) {
 	defer stderr.Close()
 	cmd.Stdout, cmd.Stderr = stdout, stderr
 
-	timeout := cmp.Or(r.Scenario.Timeout, DefaultTimeout)
-	timed, cancel := context.WithTimeoutCause(ctx, timeout, limitError(fmt.Sprintf("timed out after %v", timeout)))
+	running, cancel := context.WithCancel(ctx)
 	defer cancel()
-	exit := proc.Run(r.limitOutput(timed), cmd)
+	exit := proc.Run(r.limited(running), cmd)
 	if ctx.Err() != nil {
 		return Outcome{}, context.Cause(ctx)
 	}
@@ -142,7 +139,7 @@ func (r Request) command() (*exec.Cmd, error) {
 	runner := r.Cell.Runner
 	if r.builtInRunner() {
 		var err error
-		if runner, err = wasi.Runner(); err != nil {
+		if runner, err = wasi.Runner(r.startedFile()); err != nil {
 			return nil, err
 		}
 	}
@@ -163,3 +160,11 @@ func (r Request) command() (*exec.Cmd, error) {
 }
 
 func (r Request) builtInRunner() bool { return r.Cell.OS == "wasip1" && len(r.Cell.Runner) == 0 }
+
+func (r Request) startedFile() string { return filepath.Join(r.Folder, "started") }
+
+// started reports whether the process has got to the program, which the built-in runner must first compile.
+func (r Request) started() bool {
+	_, err := os.Stat(r.startedFile())
+	return err == nil || !r.builtInRunner()
+}

@@ -24,45 +24,35 @@ import (
 
 const marker = "-detcheck-wasi"
 
-// FailureCode is the exit code when the runner failed, and not the module. It is the one that env and docker use.
-const FailureCode = 125
-
 var compiledModules = sync.OnceValue(func() string {
 	folder := cache.Folder("wasm")
 	cache.Trim(folder)
 	return folder
 })
 
-// Runner returns the command that goes before a module and its arguments.
-func Runner() ([]string, error) {
+// Runner returns the command that goes before a module and its arguments. It creates the file
+// started once the module is compiled: the time and any failure until then are not the program's.
+func Runner(started string) ([]string, error) {
 	self, err := os.Executable()
-	return []string{self, marker, compiledModules()}, err
+	return []string{self, marker, compiledModules(), started}, err
 }
 
 // Taking over here makes every executable that links the harness, a test too, its own runner.
 func init() {
-	if len(os.Args) < 4 || os.Args[1] != marker {
+	if len(os.Args) < 5 || os.Args[1] != marker {
 		return
 	}
-	err := run(context.Background(), os.Args[2], os.Args[3:])
+	err := run(context.Background(), os.Args[2], os.Args[3], os.Args[4:])
 	if exit, ok := errors.AsType[*sys.ExitError](err); ok {
 		os.Exit(int(exit.ExitCode()))
 	} else if err != nil {
 		fmt.Fprintln(os.Stderr, "wasip1:", err)
-		if _, trapped := errors.AsType[trap](err); trapped {
-			os.Exit(2)
-		}
-		os.Exit(FailureCode)
+		os.Exit(2)
 	}
 	os.Exit(0)
 }
 
-// trap is an error of the running module.
-type trap struct{ error }
-
-func (t trap) Unwrap() error { return t.error }
-
-func run(ctx context.Context, cacheFolder string, args []string) error {
+func run(ctx context.Context, cacheFolder, started string, args []string) error {
 	code, err := os.ReadFile(args[0])
 	if err != nil {
 		return err
@@ -78,10 +68,11 @@ func run(ctx context.Context, cacheFolder string, args []string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := engine.InstantiateModule(ctx, module, system); err != nil {
-		return trap{err}
+	if err := os.WriteFile(started, nil, 0o666); err != nil {
+		return err
 	}
-	return nil
+	_, err = engine.InstantiateModule(ctx, module, system)
+	return err
 }
 
 // realSystem gives the module what a native program has. The defaults are a
