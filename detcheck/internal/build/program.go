@@ -81,12 +81,14 @@ func describe(s scenario.Scenario, packages []listedPackage) (*Program, error) {
 		}
 	}
 
+	// A stray word among the flags is one more package to the go command, and its error shows which.
+	if i := slices.IndexFunc(named, func(p listedPackage) bool { return p.Error != nil }); i >= 0 {
+		return nil, &Error{Reason: "build failed", Output: named[i].Error.Err}
+	}
 	if len(named) != 1 {
 		return nil, &Error{Reason: fmt.Sprintf("%s names %d packages; a scenario is one", s.Package, len(named))}
 	}
 	switch p := named[0]; {
-	case p.Error != nil:
-		return nil, &Error{Reason: "build failed", Output: p.Error.Err}
 	case s.Test && len(p.TestGoFiles)+len(p.XTestGoFiles) == 0:
 		return nil, &Error{Reason: s.Package + " has no test files"}
 	case !s.Test && p.Name != "main":

@@ -114,7 +114,7 @@ func (r *reader) top(node *yaml.Node) {
 }
 
 func (r *reader) scenario(node *yaml.Node) {
-	var s scenario.Scenario
+	s := scenario.Scenario{Origin: fmt.Sprintf("%s:%d", r.file, node.Line)}
 	r.mapping(node, "a scenario",
 		key{"name", into(&s.Name, r.name)},
 		key{"package", into(&s.Package, r.text)},

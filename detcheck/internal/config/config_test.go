@@ -16,6 +16,8 @@ import (
 	"github.com/sametick/sametick/detcheck/internal/scenario"
 )
 
+var anyOrigin = cmpopts.IgnoreFields(scenario.Scenario{}, "Origin")
+
 func TestVersion1(t *testing.T) {
 	server := scenario.Scenario{
 		Name: "server", Package: "./cmd/server", Args: []string{"--rate", "1.10", "no", "{seed}", "{seed}"},
@@ -37,7 +39,7 @@ func TestVersion1(t *testing.T) {
 		},
 	}
 	got, err := Load("testdata/v1.yaml")
-	if diff := cmp.Diff(want, got); diff != "" || err != nil {
+	if diff := cmp.Diff(want, got, anyOrigin); diff != "" || err != nil {
 		t.Errorf("%v\n%s", err, diff)
 	}
 }
@@ -107,7 +109,7 @@ func FuzzConfig(f *testing.F) {
 			t.Fatal(err)
 		}
 		again, err := plan.Parse(encoded)
-		if diff := cmp.Diff(p, again, cmpopts.EquateEmpty()); diff != "" || err != nil {
+		if diff := cmp.Diff(p, again, cmpopts.EquateEmpty(), anyOrigin); diff != "" || err != nil {
 			t.Fatalf("%v\n%s", err, diff)
 		}
 	})

@@ -180,15 +180,15 @@ func (r runner) baseline(s scenario.Scenario) (run.Outcome, error) {
 		return run.Outcome{}, err
 	}
 	defer os.RemoveAll(scratch)
-	t, err := readBaseline(s.Path(s.Baseline), filepath.Join(scratch, "stream"))
+	t, err := readBaseline(s, filepath.Join(scratch, "stream"))
 	if err != nil {
 		return run.Outcome{Ending: run.Failed, Reason: fmt.Sprintf("%s: %v", s.Baseline, err)}, nil
 	}
 	return run.Outcome{Ending: run.Finished, Trace: t}, r.out.Store(t)
 }
 
-func readBaseline(path, scratch string) (trace.Trace, error) {
-	file, err := os.Open(path)
+func readBaseline(s scenario.Scenario, scratch string) (trace.Trace, error) {
+	file, err := s.Open(s.Baseline)
 	if errors.Is(err, fs.ErrNotExist) {
 		return trace.Trace{}, errors.New("no such file; write it with --update")
 	} else if err != nil {

@@ -71,6 +71,8 @@ func (p *Pool) Request(ctx context.Context, s scenario.Scenario, c cell.Cell) (r
 		outcome := &run.Outcome{Ending: run.Failed, Reason: failure.Reason, Detail: run.Shorten(failure.Output)}
 		if failure.NeedsCgo {
 			outcome.Ending = run.Unsupported
+		} else if _, err := p.Builder.Inspect(ctx, s); err != nil { // its package or flags are at fault
+			outcome.Reason = s.Mistake(outcome.Reason)
 		}
 		return run.Request{}, outcome, nil
 	}

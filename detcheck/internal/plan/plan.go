@@ -113,7 +113,7 @@ func (p *Plan) Settle() error {
 			return fmt.Errorf("%q cannot name a scenario", s.Name)
 		}
 		if s.TakesSeed() && p.Seeds(*s) == nil {
-			return fmt.Errorf("%s has %s but no seeds: add --seeds, or seeds in its scenario", s.Name, scenario.Placeholder)
+			return errors.New(s.Mistake(fmt.Sprintf("%s has %s but no seeds: add --seeds, or seeds in its scenario", s.Name, scenario.Placeholder)))
 		}
 		if err := errors.Join(s.CheckBaseline(), cell.Check(s.Cells, p.Custom)); err != nil {
 			return err

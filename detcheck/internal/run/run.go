@@ -98,14 +98,18 @@ func Run(ctx context.Context, r Request) (Outcome, error) {
 	if err := os.Mkdir(r.StateFolder(), 0o777); err != nil {
 		return Outcome{}, err
 	}
-	cmd, err := r.command()
+	dir, err := r.Scenario.WorkDir(r.Binary.PackageDir)
+	if err != nil {
+		return Outcome{Ending: Failed, Reason: r.Scenario.Mistake("dir: " + err.Error())}, nil
+	}
+	cmd, err := r.command(dir)
 	if err != nil {
 		return Outcome{}, err
 	}
 	if r.Scenario.Stdin != "" {
-		stdin, err := os.Open(r.Scenario.Path(r.Scenario.Stdin))
+		stdin, err := r.Scenario.Open(r.Scenario.Stdin)
 		if err != nil {
-			return Outcome{Ending: Failed, Reason: "stdin: " + err.Error()}, nil
+			return Outcome{Ending: Failed, Reason: r.Scenario.Mistake("stdin: " + err.Error())}, nil
 		}
 		defer stdin.Close()
 		cmd.Stdin = stdin
@@ -135,7 +139,7 @@ func Run(ctx context.Context, r Request) (Outcome, error) {
 	return r.judge(exit), nil
 }
 
-func (r Request) command() (*exec.Cmd, error) {
+func (r Request) command(dir string) (*exec.Cmd, error) {
 	runner := r.Cell.Runner
 	if r.builtInRunner() {
 		var err error
@@ -150,10 +154,7 @@ func (r Request) command() (*exec.Cmd, error) {
 	args = append(args, r.Scenario.Args...)
 
 	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Dir = r.Scenario.Path(r.Scenario.Dir)
-	if r.Scenario.Test && r.Scenario.Dir == "" {
-		cmd.Dir = r.Binary.PackageDir
-	}
+	cmd.Dir = dir
 	env, err := r.environment(cmd.Environ(), args)
 	cmd.Env = env
 	return cmd, err

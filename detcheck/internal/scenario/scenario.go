@@ -20,6 +20,8 @@ type Scenario struct {
 	Name string `json:"name"`
 	// Root is the absolute folder to which the scenario's paths are relative.
 	Root string `json:"-"`
+	// Origin is the "file:line" that describes it, if one does.
+	Origin string `json:"-"`
 
 	Package string `json:"package"`
 	// Test selects the package's test binary, and Run its tests.
@@ -47,6 +49,14 @@ func (s Scenario) Path(path string) string {
 		return path
 	}
 	return filepath.Join(s.Root, filepath.FromSlash(path))
+}
+
+// Mistake adds the scenario's origin to a message on something that it names.
+func (s Scenario) Mistake(message string) string {
+	if s.Origin == "" {
+		return message
+	}
+	return fmt.Sprintf("%s (scenario at %s)", message, s.Origin)
 }
 
 // Locate returns the folder in which to run the go command, and the package's name there.

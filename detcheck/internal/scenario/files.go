@@ -1,0 +1,48 @@
+package scenario
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/term"
+)
+
+var errReadOnce = errors.New("a pipe or terminal cannot be read twice; save its text in a file")
+
+// Open opens one of the scenario's files, which must give every reader the same bytes.
+func (s Scenario) Open(path string) (*os.File, error) {
+	path = s.Path(path)
+	switch info, err := os.Stat(path); { // opening a pipe could wait for ever
+	case err != nil: // Open reports it
+	case info.IsDir():
+		return nil, fmt.Errorf("%s is a folder, not a file", path)
+	case info.Mode()&fs.ModeNamedPipe != 0:
+		return nil, errReadOnce
+	}
+	file, err := os.Open(path)
+	if err == nil && term.IsTerminal(int(file.Fd())) {
+		return nil, errors.Join(errReadOnce, file.Close())
+	}
+	return file, err
+}
+
+// WorkDir returns the folder in which a program from packageDir runs. Links are resolved,
+// because a wasip1 program takes ".." to mean the name without its last element.
+func (s Scenario) WorkDir(packageDir string) (string, error) {
+	dir := s.Path(s.Dir)
+	if s.Test && s.Dir == "" {
+		dir = packageDir
+	}
+	if info, err := os.Stat(dir); err != nil {
+		return "", err
+	} else if !info.IsDir() {
+		return "", fmt.Errorf("%s is not a folder", dir)
+	}
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil { // it fails on some Windows volumes
+		dir = resolved
+	}
+	return dir, nil
+}
