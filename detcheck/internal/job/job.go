@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -133,7 +132,7 @@ func (r runner) batch(ctx context.Context, batch plan.Batch, opensScenario bool)
 				return err
 			}
 			if reason := lackOfEffect(request, anchorRequest); reason != "" {
-				record.Runs[i].Outcome = run.Outcome{Ending: run.Unsupported, Reason: "it would change nothing: " + reason}
+				record.Runs[i].Outcome = noEffect(reason)
 				return nil
 			}
 			if <-anchorDone; anchor.Ending == run.Stopped {
@@ -143,26 +142,16 @@ func (r runner) batch(ctx context.Context, batch plan.Batch, opensScenario bool)
 				// Within one second, a program seeded from time.Now().Unix() would agree with itself.
 				time.Sleep(time.Until(anchorEnded.Truncate(time.Second).Add(time.Second)))
 			}
-			record.Runs[i].Outcome, err = r.run(ctx, request)
+			outcome, err := r.run(ctx, request)
+			// Such a cell is run all the same, since the program or its C code may read TZ itself.
+			if zone := r.lostZone(ctx, request, anchorRequest); zone != "" && outcome.Ending == run.Finished && outcome.Trace.Digest == anchor.Trace.Digest {
+				outcome = noEffect(fmt.Sprintf("Go finds no time zone %q here, and uses UTC", zone))
+			}
+			record.Runs[i].Outcome = outcome
 			return err
 		})
 	}
 	return record, group.Wait()
-}
-
-// lackOfEffect says why a cell's agreement with the anchor would prove nothing, if that is so.
-func lackOfEffect(request, anchor run.Request) string {
-	c := request.Cell
-	alwaysFuses := func(setting string) bool { return setting == "GOAMD64=v3" || setting == "GOAMD64=v4" }
-	switch {
-	case c.Name == cell.Repeat || anchor.Cell.Name == cell.Repeat:
-	case c.Variant != "": // its other runs differ from this one
-	case c.Name == cell.NoFMA && slices.ContainsFunc(request.Scenario.BuildEnv, alwaysFuses):
-		return "a binary for GOAMD64=v3 or above cannot turn FMA off"
-	case request.Repeats(anchor):
-		return "its binary and settings are those of " + anchor.Cell.Name
-	}
-	return ""
 }
 
 func (r runner) run(ctx context.Context, request run.Request) (run.Outcome, error) {
