@@ -46,6 +46,8 @@ func (p *readyPair) compare(cmd *cobra.Command, args []string, c *check) (*resul
 		return nil, errors.New("both --run-a and --run-b are required")
 	case len(args) > 0:
 		return nil, errors.New("--run-a and --run-b take no package; the programs' arguments go after --")
+	case c.selection.timeout < 0:
+		return nil, errNegativeTimeout
 	}
 	root, errRoot := os.Getwd()
 	if err := cmp.Or(errRoot, c.limits.check()); err != nil {
@@ -72,7 +74,7 @@ func (p *readyPair) compare(cmd *cobra.Command, args []string, c *check) (*resul
 			return nil, err
 		}
 	}
-	return p.judge(sides[0], sides[1])
+	return p.judge(sides)
 }
 
 // locate prefers a file in the current folder to one on the PATH.
@@ -87,19 +89,22 @@ func locate(binary string) (string, error) {
 	return filepath.Abs(path)
 }
 
-func (p *readyPair) judge(a, b merge.Side) (*result.Result, error) {
-	a.JudgeReference()
-	if err := b.Judge(a.Outcome); err != nil {
+func (p *readyPair) judge(sides [2]merge.Side) (*result.Result, error) {
+	if err := merge.JudgeAll(sides[:]); err != nil {
 		return nil, err
 	}
+	a, b := sides[0], sides[1]
 	r := &result.Result{Version: result.Version, Cells: []result.Cell{a.Row, b.Row}}
 	r.Decide()
 	diagnostics := console.Printer{Out: os.Stderr}
-	for i, row := range r.Cells {
-		if row.Reason != "" && row.Status != result.Skipped {
-			fmt.Fprintf(os.Stderr, "detcheck: scenario %s: %s (command: %s)\n", row.Name, console.Safe(row.Reason), console.Safe(p.paths[i]))
-			diagnostics.Quote(row.Detail)
+	for i, side := range sides {
+		if o := side.Outcome; o.Reason != "" {
+			fmt.Fprintf(os.Stderr, "detcheck: scenario %s: %s (command: %s)\n", side.Row.Name, console.Safe(o.Reason), console.Safe(p.paths[i]))
+			diagnostics.Quote(o.Detail)
 		}
+	}
+	if a.Row.IgnoredLinesDiffer {
+		fmt.Fprintln(os.Stderr, `detcheck: only the "<tick> <hash>" lines were compared; the programs' other lines differ`)
 	}
 
 	outcome, lines := fmt.Sprintf("OK ticks=%d", a.Row.Ticks), p.paths

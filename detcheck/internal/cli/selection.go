@@ -19,6 +19,8 @@ import (
 	"github.com/sametick/sametick/detcheck/internal/scenario"
 )
 
+var errNegativeTimeout = errors.New("--timeout must be positive")
+
 // selection is the flags that say what to run.
 type selection struct {
 	config, reference, seeds   string
@@ -137,7 +139,7 @@ func (s *selection) load(cmd *cobra.Command, p *plan.Plan, args []string) (*conf
 	case s.run != "" && s.test == "":
 		return nil, errors.New("--run selects tests, so it needs --test PACKAGE")
 	case s.timeout < 0:
-		return nil, errors.New("--timeout must be positive")
+		return nil, errNegativeTimeout
 	case len(args) > 1:
 		return nil, fmt.Errorf("got %s, want one package; the program's own arguments go after --", plan.Quote(args...))
 	case len(args) == 1 && (s.config != "" || s.scenarios != nil):

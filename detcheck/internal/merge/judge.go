@@ -36,8 +36,8 @@ func (s *Side) describe() {
 	s.Row.Reason, s.Row.Detail, s.Row.SkippedTests = o.Reason, o.Detail, o.SkippedTests
 }
 
-// JudgeReference sets the status of the reference itself.
-func (s *Side) JudgeReference() {
+// judgeReference sets the status of the reference itself.
+func (s *Side) judgeReference() {
 	s.describe()
 	s.Row.Reference, s.Row.IgnoredLines = true, s.Outcome.Trace.Ignored
 	switch s.Outcome.Ending {
@@ -50,8 +50,8 @@ func (s *Side) JudgeReference() {
 	}
 }
 
-// Judge sets the side's status. It is Same only for a run that finished with a stream equal to the reference's.
-func (s *Side) Judge(reference run.Outcome) error {
+// judge sets the side's status. It is Same only for a run that finished with a stream equal to the reference's.
+func (s *Side) judge(reference run.Outcome) error {
 	s.describe()
 	o, row := s.Outcome, &s.Row
 	switch {

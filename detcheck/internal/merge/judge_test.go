@@ -50,7 +50,7 @@ func TestOnlyAFinishedEqualStreamIsTheSame(t *testing.T) {
 		{run.Stopped, run.Stopped, "abc", result.Error},
 	} {
 		side := Side{Outcome: outcome(t, test.ending, test.hashes)}
-		if err := side.Judge(outcome(t, test.reference, "abc")); err != nil || side.Row.Status != test.want {
+		if err := side.judge(outcome(t, test.reference, "abc")); err != nil || side.Row.Status != test.want {
 			t.Errorf("%s with %q beside a reference that %s: got %s, %v; want %s", test.ending, test.hashes, test.reference, side.Row.Status, err, test.want)
 		}
 	}

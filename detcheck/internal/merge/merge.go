@@ -46,7 +46,7 @@ func Merge(p *plan.Plan, folders []*folder.Folder, requireAll bool) (*result.Res
 				}
 			}
 		}
-		if err := judgeAll(sides); err != nil {
+		if err := JudgeAll(sides); err != nil {
 			return nil, nil, err
 		}
 		t.add(batch.Index, sides)
@@ -66,12 +66,13 @@ func Merge(p *plan.Plan, folders []*folder.Folder, requireAll bool) (*result.Res
 	return r, failures, nil
 }
 
-func judgeAll(sides []Side) error {
+// JudgeAll sets the status of each side. The first is the reference.
+func JudgeAll(sides []Side) error {
 	reference := &sides[0]
-	reference.JudgeReference()
+	reference.judgeReference()
 	for i := 1; i < len(sides); i++ {
 		side := &sides[i]
-		if err := side.Judge(reference.Outcome); err != nil {
+		if err := side.judge(reference.Outcome); err != nil {
 			return err
 		}
 		if side.Row.Status == result.Same && side.Row.Name != Baseline && side.Outcome.Trace.IgnoredSum != reference.Outcome.Trace.IgnoredSum {
