@@ -77,7 +77,10 @@ var (
 	InexactMath = &Hazard{KindMathLib, RuleFloat, PinValue,
 		"gives different last bits on different CPUs",
 		"use a table, integer arithmetic, or a polynomial with rounded products"}
-	FloatToInt = &Hazard{KindFloatToInt, RuleFloat, PinValue,
+	// InexactDraw cannot be replayed: no part of its result is the same everywhere,
+	// and it takes more or fewer values from its generator as the last bits fall.
+	InexactDraw = &Hazard{KindMathLib, RuleFloat, PinNone, InexactMath.Effect, InexactMath.Fix}
+	FloatToInt  = &Hazard{KindFloatToInt, RuleFloat, PinValue,
 		"gives a different integer on each CPU when the value is NaN or out of range",
 		"clamp the value to the integer's range first"}
 	NaNSource = &Hazard{KindNaN, RuleFloat, PinValue,

@@ -15,7 +15,8 @@ var library = index([]entry{
 		Tan Tanh Y0 Y1 Yn`},
 	{InexactMath, "math/cmplx", "*"},
 	{nil, "math/cmplx", "Conj Inf IsInf IsNaN NaN"},
-	{InexactMath, "math/rand math/rand/v2", "Rand.NormFloat64 Rand.ExpFloat64 Zipf.Uint64"},
+	{InexactMath, "math/rand math/rand/v2", "Rand.NormFloat64 Rand.ExpFloat64"},
+	{InexactDraw, "math/rand math/rand/v2", "Zipf.Uint64"},
 	{NaNSource, "math", "Sqrt Mod Remainder"},
 	{NaNBits, "math", "Float32bits Float64bits"},
 

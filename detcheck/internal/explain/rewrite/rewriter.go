@@ -31,7 +31,7 @@ func (r rewriter) rewrite(site *Site, found hazard.Site) bool {
 	if call, ok := found.Node().(*ast.CallExpr); ok && found.Object != nil && !r.isGeneric(call.Fun) {
 		watch = r.wrap(site, "Watch", call.Fun)
 	}
-	if edits == nil && (found.Pin != hazard.PinValue || found.Kind == hazard.KindRandom || isZipf(found)) {
+	if edits == nil && (found.Pin != hazard.PinValue || found.Kind == hazard.KindRandom) {
 		edits, watch, site.Watched = watch, nil, true
 	}
 	f := r.file(found.Node().Pos())
@@ -62,9 +62,6 @@ func (r rewriter) pin(site *Site, found hazard.Site) []edit {
 		}
 
 	case hazard.InexactMath, hazard.WordSize:
-		if isZipf(found) {
-			return nil
-		}
 		if fn, ok := found.Object.(*types.Func); ok && fn.Signature().Recv() != nil {
 			return r.function(site, "Draw", found)
 		}
@@ -137,12 +134,6 @@ func (r rewriter) poolGet(site *Site, call *ast.CallExpr) []edit {
 		return nil
 	}
 	return []edit{r.span(get.Pos(), get.End(), fmt.Sprintf("%s.Fresh(%d, ", alias, site.ID), ", "+pool+".New)")}
-}
-
-// isZipf recognises a draw that cannot be replayed: no part of its result is the same everywhere,
-// and it takes more or fewer values from its generator as the last bits fall.
-func isZipf(found hazard.Site) bool {
-	return found.Hazard == hazard.InexactMath && strings.HasSuffix(hazard.Name(found.Object), ".Zipf.Uint64")
 }
 
 // function wraps what the site calls, or the name itself if it is not called.
