@@ -150,7 +150,7 @@ func (q *inquiry) describeForks(ctx context.Context, c result.Cause, forks []for
 			}
 		}
 	}
-	ran, failure := q.watch(ctx, entries, flags...)
+	ran, failure := q.bench(q.other, entries).observe(ctx, append(sitePins(entries), flags...), entries...)
 	eventOf := func(pair [2]variant) event {
 		if e, ok := ran[pair[0].Entry]; ok {
 			return e

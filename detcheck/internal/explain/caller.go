@@ -38,12 +38,12 @@ func (v *conviction) guiltyCaller(ctx context.Context, site *rewrite.Site) (*res
 		return nil, nil
 	}
 	others := slices.DeleteFunc(slices.Clone(v.guilty), func(s suspect) bool { return s == sitePin{site} })
-	seen, err := e.firstSighting(ctx, site, slices.Concat(v.held, others, []suspect{callerPin{site: site}}))
+	seen, err := e.observe(ctx, slices.Concat(v.held, others, []suspect{callerPin{site: site}}), site)
 	if err != nil {
 		return nil, err
 	}
 	var callers []suspect
-	for _, stack := range seen.calls {
+	for _, stack := range seen[site].calls {
 		stack = stack[min(1, len(stack)):]
 		if i := slices.IndexFunc(stack, func(at program.Place) bool { return v.program.Owns(at.File) }); i >= 0 {
 			callers = union(callers, []suspect{callerPin{site, stack[i], false}})

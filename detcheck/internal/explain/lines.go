@@ -119,16 +119,9 @@ func (q *inquiry) callerOf(ctx context.Context, at program.Place) (*result.Site,
 	for _, d := range declarations {
 		if d.Entry != nil && d.Line <= at.Line && at.Line <= d.LastLine {
 			entry := []*rewrite.Site{d.Entry}
-			seen, err := q.bench(q.other, entry).firstSighting(ctx, d.Entry, sitePins(entry))
-			return q.caller(seen.stack), err
+			seen, err := q.bench(q.other, entry).observe(ctx, sitePins(entry), d.Entry)
+			return q.caller(seen[d.Entry].stack), err
 		}
 	}
 	return nil, err
-}
-
-// watch runs both sides to see which of the sites they reach, and from where.
-func (q *inquiry) watch(ctx context.Context, sites []*rewrite.Site, pinned ...suspect) (events, error) {
-	b := q.bench(q.other, sites)
-	_, err := b.trial(ctx, append(sitePins(sites), pinned...))
-	return b.events, err
 }

@@ -65,35 +65,35 @@ func (b *bench) trialUpTo(ctx context.Context, pinned []suspect, horizon uint64)
 	return b.judge(outcomes)
 }
 
-// observe runs one side with these suspects pinned, only for what its sites report.
-func (b *bench) observe(ctx context.Context, side Side, pinned []suspect) (events, error) {
-	s := setupOf(pinned)
-	binary, err := b.buildSide(ctx, side, s)
-	if _, refused := errors.AsType[*build.Error](err); refused {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
+// observe runs the reference with these suspects pinned, only for what its sites report,
+// and then the other side if one of the wanted has not run. A side that does not build reports nothing.
+func (b *bench) observe(ctx context.Context, pinned []suspect, wanted ...*rewrite.Site) (events, error) {
+	s, seen := setupOf(pinned), events{}
+	unseen := func(site *rewrite.Site) bool {
+		_, ran := seen[site]
+		return !ran
 	}
 	folder := b.newFolder()
 	defer os.RemoveAll(folder)
-	request, err := b.request(side, binary, folder, s)
-	if err == nil {
-		_, err = run.Run(ctx, request)
-	}
-	seen := events{}
-	b.readEvents(request, s, seen)
-	return seen, err
-}
-
-// firstSighting returns what a site reports on the reference or, if it does not run there, on the other side.
-func (b *bench) firstSighting(ctx context.Context, site *rewrite.Site, pinned []suspect) (event, error) {
-	for _, side := range b.sides {
-		seen, err := b.observe(ctx, side, pinned)
-		if e, ran := seen[site]; ran || err != nil {
-			return e, err
+	for i, side := range b.sides {
+		if !slices.ContainsFunc(wanted, unseen) {
+			break
+		}
+		binary, err := b.buildSide(ctx, side, s)
+		if _, refused := errors.AsType[*build.Error](err); refused {
+			continue
+		} else if err != nil {
+			return seen, err
+		}
+		request, err := b.request(side, binary, filepath.Join(folder, strconv.Itoa(i)), s)
+		if err == nil {
+			_, err = run.Run(ctx, request)
+		}
+		if b.readEvents(request, s, seen); err != nil {
+			return seen, err
 		}
 	}
-	return event{}, nil
+	return seen, nil
 }
 
 func usesTape(site *rewrite.Site) bool {
