@@ -25,6 +25,8 @@ type conviction struct {
 	experiment      *experiment
 	guilty          []suspect
 	proven, partial bool
+	// reported has the sites of its causes.
+	reported []result.Site
 }
 
 // report adds the causes to the search. Once ctx has ended it reports them with less detail.
@@ -60,9 +62,7 @@ func (v *conviction) report(ctx context.Context) error {
 				c.Fix = fmt.Sprintf("in a copy of %s (go mod edit -replace), %s", c.Module, c.Fix)
 			}
 			v.add(c)
-			if v.proven && !v.exact {
-				v.chancyCauses = append(v.chancyCauses, c.Site)
-			}
+			v.reported = append(v.reported, c.Site)
 		}
 	}
 	if err = cmp.Or(beside.Wait(), err); tested != nil {
@@ -72,7 +72,7 @@ func (v *conviction) report(ctx context.Context) error {
 		v.held = append(v.held, v.guilty...)
 	}
 	if v.proven && !v.exact {
-		v.chancy = append(v.chancy, v.guilty...)
+		v.chancy = append(v.chancy, v)
 	}
 	return err
 }

@@ -66,9 +66,8 @@ type search struct {
 	// held has the guilty so far. They stay pinned, so that the next cause can show.
 	held   []suspect
 	causes []result.Cause
-	// chancy has those of held that strike from run to run, and chancyCauses says where they were reported.
-	chancy       []suspect
-	chancyCauses []result.Site
+	// chancy has the convictions whose guilty strike from run to run.
+	chancy []*conviction
 	// remedied names the sides that the reported remedy is enough for, by itself.
 	remedied []string
 	// racesSought says that the search has tried the race detector, and raceFree that it found nothing.

@@ -45,11 +45,18 @@ type testedRemedy struct {
 	cured, left []Side
 }
 
+func (s *search) chancyPins() (pins []suspect) {
+	for _, v := range s.chancy {
+		pins = append(pins, v.guilty...)
+	}
+	return pins
+}
+
 // needRemedy splits all that is guilty into what needs a fix of its own and what build flags
 // may cure, if this conviction calls for a remedy.
 func (v *conviction) needRemedy() (kept, foreign []suspect) {
 	for _, s := range slices.Concat(v.held, v.guilty) {
-		if v.owns(s) || slices.Contains(v.chancy, s) {
+		if v.owns(s) || slices.Contains(v.chancyPins(), s) {
 			kept = append(kept, s)
 		} else {
 			foreign = append(foreign, s)
@@ -69,7 +76,7 @@ func (q *inquiry) findRemedy(ctx context.Context, kept, foreign []suspect) (*tes
 		return nil, err
 	}
 	// What strikes by chance is always pinned: a trial without it could agree by luck.
-	for _, pinned := range slices.CompactFunc([][]suspect{q.chancy, kept}, slices.Equal) {
+	for _, pinned := range slices.CompactFunc([][]suspect{q.chancyPins(), kept}, slices.Equal) {
 		for _, flags := range candidates {
 			r := remedy{flags, pinned}
 			if works, err := q.cures(ctx, r, q.other); err != nil {
@@ -157,7 +164,8 @@ func (v *conviction) recommend(r *testedRemedy) {
 		text += " That is not enough for " + strings.Join(names(r.left), ", ") + "."
 	}
 	for i, c := range v.causes {
-		if c.Module != "" && (c.Proven || c.Partial) && !slices.Contains(v.chancyCauses, c.Site) {
+		byChance := slices.ContainsFunc(v.chancy, func(earlier *conviction) bool { return slices.Contains(earlier.reported, c.Site) })
+		if c.Module != "" && (c.Proven || c.Partial) && !byChance {
 			v.causes[i].Fix = text
 		}
 	}
