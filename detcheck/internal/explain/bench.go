@@ -90,7 +90,6 @@ func (b *bench) prepare(ctx context.Context) error {
 
 func (b *bench) buildBoth(ctx context.Context, s setup) (binaries [2]build.Binary, err error) {
 	var group errgroup.Group
-	group.SetLimit(b.Jobs)
 	for i, side := range b.sides {
 		group.Go(func() (err error) {
 			binaries[i], err = b.buildSide(ctx, side, s)

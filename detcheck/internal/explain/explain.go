@@ -170,7 +170,7 @@ func (s *search) unexplained(ctx context.Context, sides []Side) ([]Side, error) 
 func (l *lab) sift(sides []Side, test func(Side) (bool, error)) (passed, failed []Side, err error) {
 	passes, errs := make([]bool, len(sides)), make([]error, len(sides))
 	var group errgroup.Group
-	group.SetLimit(l.Jobs)
+	group.SetLimit(l.Jobs) // so that other work does not queue behind every side
 	for i, side := range sides {
 		group.Go(func() error {
 			passes[i], errs[i] = test(side)

@@ -11,11 +11,15 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/sync/semaphore"
+	"golang.org/x/tools/go/packages"
+
 	"github.com/sametick/sametick/detcheck/internal/build"
 	"github.com/sametick/sametick/detcheck/internal/cell"
 	"github.com/sametick/sametick/detcheck/internal/explain/program"
 	"github.com/sametick/sametick/detcheck/internal/explain/rewrite"
 	"github.com/sametick/sametick/detcheck/internal/memo"
+	"github.com/sametick/sametick/detcheck/internal/run"
 )
 
 // A lab has the program's source and every build of it that the search has made.
@@ -34,6 +38,8 @@ type lab struct {
 	binaries memo.Map[string, build.Binary]
 	matched  memo.Map[string, []match]
 	runs     atomic.Uint64
+	// slots has one for each of Jobs.
+	slots *semaphore.Weighted
 
 	mu sync.Mutex
 	// scrap has the folders of the binaries that are the lab's own.
@@ -43,6 +49,7 @@ type lab struct {
 func openLab(ctx context.Context, in Input) (*lab, error) {
 	l := &lab{Input: in, program: &program.Program{Test: in.Scenario.Test}, checked: map[string]bool{}}
 	l.Jobs = max(1, l.Jobs)
+	l.slots = semaphore.NewWeighted(int64(l.Jobs))
 	command, err := in.Builder.Command(ctx, in.Scenario, in.Reference.Cell, build.Extra{})
 	if err != nil {
 		return nil, err
@@ -61,6 +68,20 @@ func (l *lab) close() {
 	}
 }
 
+// asJob does work that starts a process, once the job limit has room for it.
+// The work must not wait for another job.
+func asJob[T any](ctx context.Context, l *lab, work func() (T, error)) (result T, _ error) {
+	if l.slots.Acquire(ctx, 1) != nil {
+		return result, context.Cause(ctx)
+	}
+	defer l.slots.Release(1)
+	return work()
+}
+
+func (l *lab) execute(ctx context.Context, r run.Request) (run.Outcome, error) {
+	return asJob(ctx, l, func() (run.Outcome, error) { return run.Run(ctx, r) })
+}
+
 func (l *lab) newFolder() string { return filepath.Join(l.Folder, fmt.Sprint("run", l.runs.Add(1))) }
 
 func (l *lab) key(c cell.Cell, flags []string) string {
@@ -70,17 +91,21 @@ func (l *lab) key(c cell.Cell, flags []string) string {
 // packages lists what a cell builds with further flags.
 func (l *lab) packages(ctx context.Context, c cell.Cell, flags ...string) (map[string]*program.Package, error) {
 	return l.listings.Get(ctx, l.key(c, flags), func() (map[string]*program.Package, error) {
-		command, err := l.Builder.Command(ctx, l.Scenario, c, build.Extra{Flags: flags})
-		if err != nil {
-			return nil, err
-		}
-		return l.program.List(ctx, command)
+		return asJob(ctx, l, func() (map[string]*program.Package, error) {
+			command, err := l.Builder.Command(ctx, l.Scenario, c, build.Extra{Flags: flags})
+			if err != nil {
+				return nil, err
+			}
+			return l.program.List(ctx, command)
+		})
 	})
 }
 
 func (l *lab) build(ctx context.Context, c cell.Cell, flags []string) (build.Binary, error) {
 	return l.binaries.Get(ctx, l.key(c, flags), func() (build.Binary, error) {
-		binary, err := l.Builder.Build(ctx, l.Scenario, c, build.Extra{Flags: flags})
+		binary, err := asJob(ctx, l, func() (build.Binary, error) {
+			return l.Builder.Build(ctx, l.Scenario, c, build.Extra{Flags: flags})
+		})
 		if err == nil && len(flags) > 0 {
 			l.mu.Lock()
 			defer l.mu.Unlock()
@@ -108,11 +133,13 @@ func (l *lab) findSites(ctx context.Context, c cell.Cell, wanted func(*program.P
 	if len(paths) == 0 {
 		return nil
 	}
-	command, err := l.Builder.Command(ctx, l.Scenario, c, build.Extra{})
-	if err != nil {
-		return err
-	}
-	checked, err := l.program.Check(ctx, command, slices.Compact(paths))
+	checked, err := asJob(ctx, l, func() ([]*packages.Package, error) {
+		command, err := l.Builder.Command(ctx, l.Scenario, c, build.Extra{})
+		if err != nil {
+			return nil, err
+		}
+		return l.program.Check(ctx, command, slices.Compact(paths))
+	})
 	if err != nil {
 		return err
 	}

@@ -36,7 +36,7 @@ func (s *search) seekRaces(ctx context.Context) error {
 		return err
 	}
 	request := run.Request{Binary: binary, Scenario: s.Scenario, Cell: c, Folder: s.newFolder(), MaxBytes: s.MaxBytes}
-	outcome, err := run.Run(ctx, request)
+	outcome, err := s.execute(ctx, request)
 	if s.reports = request.RaceReports(); outcome.Ending == run.Raced && s.Race == nil {
 		s.Race = &Side{Cell: c, Outcome: outcome}
 	}

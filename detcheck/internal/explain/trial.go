@@ -87,7 +87,7 @@ func (b *bench) observe(ctx context.Context, pinned []suspect, wanted ...*rewrit
 		}
 		request, err := b.request(side, binary, filepath.Join(folder, strconv.Itoa(i)), s)
 		if err == nil {
-			_, err = run.Run(ctx, request)
+			_, err = b.execute(ctx, request)
 		}
 		if b.readEvents(request, s, seen); err != nil {
 			return seen, err
@@ -138,9 +138,9 @@ func (b *bench) runBoth(ctx context.Context, requests [2]run.Request, taped bool
 	go func() {
 		defer close(done)
 		if horizon == bisect.Whole {
-			outcomes[first], errFirst = run.Run(ctx, requests[first])
+			outcomes[first], errFirst = b.execute(ctx, requests[first])
 		} else {
-			outcomes[first], errFirst = runUntil(ctx, requests[first], passed)
+			outcomes[first], errFirst = b.runUntil(ctx, requests[first], passed)
 		}
 	}()
 	// Runs of one binary take turns whatever is pinned, so that they compete for the CPUs alike in every trial.
@@ -154,7 +154,7 @@ func (b *bench) runBoth(ctx context.Context, requests [2]run.Request, taped bool
 	if b.spaced {
 		time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
 	}
-	outcomes[second], err = runUntil(ctx, requests[second], func(t trace.Trace) bool {
+	outcomes[second], err = b.runUntil(ctx, requests[second], func(t trace.Trace) bool {
 		select {
 		case <-done:
 			d, _ := trace.Compare(outcomes[first].Trace, t)
@@ -168,7 +168,7 @@ func (b *bench) runBoth(ctx context.Context, requests [2]run.Request, taped bool
 }
 
 // runUntil abandons a run once its stream so far is enough.
-func runUntil(ctx context.Context, r run.Request, enough func(trace.Trace) bool) (run.Outcome, error) {
+func (l *lab) runUntil(ctx context.Context, r run.Request, enough func(trace.Trace) bool) (run.Outcome, error) {
 	running, stop := context.WithCancel(ctx)
 	var sofar *trace.Trace
 	var watcher sync.WaitGroup
@@ -187,7 +187,7 @@ func runUntil(ctx context.Context, r run.Request, enough func(trace.Trace) bool)
 			}
 		}
 	})
-	outcome, err := run.Run(running, r)
+	outcome, err := l.execute(running, r)
 	stop()
 	watcher.Wait()
 	if sofar != nil && err != nil && ctx.Err() == nil {
