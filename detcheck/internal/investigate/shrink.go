@@ -57,18 +57,22 @@ func (v *Investigator) shrink(ctx context.Context, p *pair, evidence string) (*r
 	if err != nil {
 		return nil, err
 	}
+	dir, err := s.WorkDir(native.PackageDir)
+	if err != nil {
+		return nil, err
+	}
 	scratch := v.Pool.NewFolder()
 	defer os.RemoveAll(scratch)
 	whole, small := filepath.Join(scratch, "whole.lgrp"), filepath.Join(scratch, "shrunk.lgrp")
 	if !filepath.IsAbs(g.Log) {
-		g.Log = filepath.Join(s.Path(s.Dir), g.Log)
+		g.Log = filepath.Join(dir, g.Log)
 	}
 	if err := copyFile(whole, g.Log); err != nil {
 		return nil, err
 	}
 
 	cmd := exec.Command(native.Path, slices.Concat([]string{"shrink", whole, "--out", small, "--ask"}, g.Flags)...)
-	cmd.Dir = s.Path(s.Dir)
+	cmd.Dir = dir
 	cmd.Env = slices.Concat(cmd.Environ(), s.Env, []string{protocol.OutVariable + "=", protocol.DumpVariable + "="})
 	timed, cancel := context.WithTimeout(ctx, v.Timeout)
 	defer cancel()
