@@ -118,12 +118,20 @@ func (p *Package) Enclosing(n ast.Node) *Func {
 	return nil
 }
 
+// Declaration returns the top-level declaration around n.
+func (p *Package) Declaration(n ast.Node) ast.Node {
+	for ancestor := range p.Ancestors(n) {
+		if _, isFile := ancestor.(*ast.File); !isFile {
+			n = ancestor
+		}
+	}
+	return n
+}
+
 // Enclosed returns the name of the declared function around n, as a message gives it.
 func (p *Package) Enclosed(n ast.Node) string {
-	for ancestor := range p.Ancestors(n) {
-		if decl, ok := ancestor.(*ast.FuncDecl); ok {
-			return decl.Name.Name
-		}
+	if decl, ok := p.Declaration(n).(*ast.FuncDecl); ok {
+		return decl.Name.Name
 	}
 	return "an initializer"
 }

@@ -17,7 +17,7 @@ import (
 func (j judge) held(target ast.Expr, source ast.Node, items effect.Items) Verdict {
 	verdict := j.heldUnsorted(target, source, items)
 	if verdict.Level == effect.Evident && slices.ContainsFunc(j.Mentions(j.Object(target)), func(use ast.Expr) bool {
-		return use.Pos() >= source.End() && j.Enclosed(use) == j.Enclosed(source) && j.maySort(use)
+		return use.Pos() >= source.End() && j.Declaration(use) == j.Declaration(source) && j.maySort(use)
 	}) {
 		return verdict.atMost(effect.Unproven)
 	}
@@ -120,12 +120,7 @@ func (j judge) lengthTest(cond, of ast.Expr) (op token.Token, limit float64) {
 // uses judges each use of target that may come after source, from the position
 // start on, until one sorts it on every path. It also returns that sort.
 func (j judge) uses(target ast.Expr, source ast.Node, start token.Pos, items effect.Items) (verdict Verdict, sort *ast.CallExpr) {
-	scope := source
-	for ancestor := range j.Ancestors(source) {
-		if _, isFile := ancestor.(*ast.File); !isFile {
-			scope = ancestor
-		}
-	}
+	scope := j.Declaration(source)
 	var later, earlier []ast.Expr
 	for _, use := range j.Mentions(j.Object(target)) {
 		switch {

@@ -73,7 +73,7 @@ func (j judge) shows(v *types.Var) bool {
 // sortsOwnWork reports whether a sort follows a store to v in the same function.
 func (j judge) sortsOwnWork(v *types.Var, sort *ast.CallExpr) bool {
 	return slices.ContainsFunc(j.Stores(v), func(s code.Store) bool {
-		return s.At.Pos() < sort.Pos() && j.Enclosed(s.At) == j.Enclosed(sort)
+		return s.At.Pos() < sort.Pos() && j.Declaration(s.At) == j.Declaration(sort)
 	})
 }
 
