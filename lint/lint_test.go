@@ -111,3 +111,24 @@ func writeModule(t *testing.T, files map[string]string) (dir string) {
 	}
 	return dir
 }
+
+// Each wrapper may call every other, so walking all combinations would never end.
+func TestWrappersOfOneFieldAreNotCombinedWithoutLimit(t *testing.T) {
+	t.Parallel()
+	const wrapper = "c.set = func(n int) { c.calls++; c.set(n); c.set(n + 1) }\n"
+	analysistest.Run(t, writeModule(t, map[string]string{"sim/sim.go": `//detlint:sim
+package sim
+
+type column struct {
+	set   func(int)
+	calls int
+}
+
+func (c *column) wrap() {` + strings.Repeat(wrapper, 100) + `}
+
+func (c *column) fill(rows map[int]bool) {
+	for row := range rows { // want "maporder"
+		c.set(row)
+	}
+}`}), newAnalyzer(), "./...")
+}

@@ -119,7 +119,8 @@ func (b *bounder) afterIf(e ast.Expr, stmt ast.Stmt) (Interval, bool) {
 	return known.union(clamps), true
 }
 
-var negations = map[token.Token]token.Token{
+// Negations maps each comparison to the one that holds when it does not.
+var Negations = map[token.Token]token.Token{
 	token.LSS: token.GEQ, token.LEQ: token.GTR, token.GTR: token.LEQ, token.GEQ: token.LSS,
 	token.EQL: token.NEQ, token.NEQ: token.EQL,
 }
@@ -137,7 +138,7 @@ func (b *bounder) implied(e, cond ast.Expr, holds bool) Interval {
 		return everything
 	}
 	if !holds {
-		op = negations[op]
+		op = Negations[op]
 	}
 	return b.compared(e, x, op, y).intersect(b.compared(e, y, Mirrored[op], x))
 }

@@ -240,7 +240,7 @@ func (w *walker) iterate(iterator ast.Expr) {
 
 // inline walks a function literal where it is called.
 func (w *walker) inline(f *code.Func, arguments []Value) Value {
-	if len(w.entered) > maxInlining {
+	if *w.inlined++; len(w.entered) > maxDepth || *w.inlined > maxInlined {
 		return w.opaque(f.Node)
 	}
 	if again, entered := w.entered[f.Node]; again {
@@ -266,4 +266,9 @@ func (w *walker) inline(f *code.Func, arguments []Value) Value {
 	return merge(inner.results)
 }
 
-const maxInlining = 3
+// These bound the literals that are walked for one function or loop. Those that are stored
+// in one field and call it, as wrappers do, could otherwise be combined in every order.
+const (
+	maxDepth   = 3
+	maxInlined = 256
+)

@@ -39,9 +39,13 @@ func (a Access) credible() bool {
 func (w *walker) weigh(f *code.Func) {
 	generator, locks := w.generates(f), w.locks(f)
 	for _, list := range [][]Access{w.accesses, w.details} {
+		var sums []Access
 		for i, a := range list {
+			if a.Op == Fold {
+				sums = append(sums, a)
+			}
 			switch {
-			case a.Place.Root.local(), a.Op == Read && w.gauges(a, list[:i]):
+			case a.Place.Root.local(), a.Op == Read && w.gauges(a, sums):
 				list[i].Doubt = incredible
 			case generator && a.Manner == Steps:
 				list[i].Manner = Draws
@@ -69,9 +73,9 @@ func (w *walker) generates(f *code.Func) bool {
 
 // gauges reports whether a function reads a sum that it has just changed, to check or publish it.
 // Only a count that goes up by one and is not compared is taken for a serial number.
-func (w *walker) gauges(read Access, earlier []Access) bool {
-	return slices.ContainsFunc(earlier, func(a Access) bool {
-		if a.Op != Fold || !a.Place.equal(read.Place) {
+func (w *walker) gauges(read Access, sums []Access) bool {
+	return slices.ContainsFunc(sums, func(a Access) bool {
+		if !a.Place.equal(read.Place) {
 			return false
 		}
 		step, _ := a.node.(*ast.IncDecStmt)

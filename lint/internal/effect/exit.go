@@ -31,7 +31,9 @@ func (w *walker) earlyExit() (escape Escape) {
 	}
 	for _, e := range exits {
 		if sameTest := e.once != nil && e.once == exits[0].once; !sameTest && (e.uses != 0 || e.text != exits[0].text) {
-			other := func(f exit) bool { return f.text != e.text && f.chosen() && (e.once == nil || e.once != f.once) }
+			other := func(f exit) bool {
+				return f.text != e.text && f.chosen() && (e.once == nil || e.once != f.once) && w.entryDecides(e.at, f.at)
+			}
 			evident := e.uses.evident() && !e.doubtful && e.once == nil || e.chosen() && slices.ContainsFunc(exits, other)
 			escape = escape.Or(suspect(evident, "the result comes from whichever entry matches first"))
 		}
@@ -49,6 +51,27 @@ func (w *walker) earlyExit() (escape Escape) {
 
 // chosen reports whether the exit gives a result of its own, and does not pass on a callee's.
 func (e exit) chosen() bool { return !e.doubtful && (e.uses == 0 || e.uses.evident()) }
+
+// entryDecides reports whether anything of the iteration is looked at from where the ways to two exits part.
+func (w *walker) entryDecides(a, b ast.Node) bool {
+	if b.Pos() < a.Pos() {
+		a, b = b, a
+	}
+	fork := a
+	for around := range w.Ancestors(a) {
+		_, isClause := fork.(*ast.CaseClause)
+		if code.Within(b.Pos(), around) && code.Statements(around) != nil && !isClause {
+			break
+		}
+		fork = around
+	}
+	for v := range w.locals {
+		if slices.ContainsFunc(w.Mentions(v), func(use ast.Expr) bool { return fork.Pos() <= use.Pos() && use.Pos() < b.End() }) {
+			return true
+		}
+	}
+	return false
+}
 
 func (w *walker) fillsLocal(a Access) bool {
 	v := w.Holder(a.target)
@@ -194,10 +217,10 @@ func (w *walker) leave(at ast.Stmt, results []ast.Expr) {
 	w.loop.exits = append(w.loop.exits, e)
 }
 
-// failsWithout reports whether a change is to the result of a function that only leaves the loop with an error.
+// failsWithout reports whether a change is to a variable of a function that only leaves the loop with an error.
 func (w *walker) failsWithout(a Access) bool {
 	v := w.Holder(a.target)
-	return v != nil && v.Kind() == types.ResultVar && !slices.ContainsFunc(w.loop.exits, func(e exit) bool {
+	return v != nil && (v.Kind() == types.ResultVar || v.Kind() == types.LocalVar && a.Place.indexed() && w.Aliased(v) == nil) && !slices.ContainsFunc(w.loop.exits, func(e exit) bool {
 		_, returns := e.at.(*ast.ReturnStmt)
 		return !returns || !w.Enclosing(e.at).Fails()
 	})

@@ -45,10 +45,16 @@ func (a *Analysis) alternatives(methods []*types.Func) (list []*Summary) {
 	}
 	var accesses []Access
 	for _, s := range list {
-		if s != nil && len(accesses) < maxAccesses*maxAccesses {
-			accesses = append(accesses, slices.DeleteFunc(slices.Concat(s.Accesses, s.Details), func(a Access) bool {
-				return doubt(a) > 0 || a.Manner == Otherwise && len(accesses) > maxAccesses
-			})...)
+		if s == nil || len(accesses) >= maxAccesses*maxAccesses {
+			continue
+		}
+		crowded := len(accesses) > maxAccesses
+		for _, part := range [][]Access{s.Accesses, s.Details} {
+			for i := range part {
+				if (!crowded || part[i].Manner != Otherwise) && doubt(part[i]) == 0 {
+					accesses = append(accesses, part[i])
+				}
+			}
 		}
 	}
 	return []*Summary{new(Summary).giveUp(accesses)}

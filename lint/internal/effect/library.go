@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/types"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,44 +22,29 @@ var (
 		unicode/utf16 unicode/utf8`)
 
 	// So do these, from other packages.
-	containedNames = strings.Fields(`context.Background context.TODO crypto/tls.Config.Clone encoding/json.Marshal
+	containedNames = names(`context.Background context.TODO crypto/tls.Config.Clone encoding/json.Marshal
 		encoding/json.MarshalIndent net.JoinHostPort net.ParseIP net.SplitHostPort
 		math/rand.NewSource math/rand/v2.NewChaCha8 math/rand/v2.NewPCG math/rand/v2.*.Uint64
 		math/rand.Rand.[^R]* math/rand/v2.Rand.*`)
 
 	// These change their first operand. Other functions and methods with a value receiver do not.
-	changers = strings.Fields(`container/heap.* encoding/binary.Write encoding/binary.Read encoding/binary.Encode
+	changers = names(`container/heap.* encoding/binary.Write encoding/binary.Read encoding/binary.Encode
 		encoding/hex.Encode fmt.Fprint* io.* maps.Copy maps.Insert maps.DeleteFunc reflect.Value.Set* reflect.Copy
 		slices.Sort slices.SortFunc slices.SortStableFunc slices.Reverse slices.Delete* slices.Compact* slices.Insert
 		sort.Sort sort.Stable sort.Slice sort.SliceStable sort.Ints sort.Strings sort.Float64s sync/atomic.*`)
 
 	// These add to a stream, a hash or a list.
-	streams = strings.Fields(`*.Write *.WriteString *.WriteByte *.WriteRune fmt.Fprint* container/list.List.Push*`)
+	streams = names(`*.Write *.WriteString *.WriteByte *.WriteRune fmt.Fprint* container/list.List.Push*`)
 
 	// So do these, whose other effects are not known.
-	outputs = strings.Fields(`bufio.Writer.Write* os.File.Write os.File.WriteString net.Conn.Write net/http.ResponseWriter.Write
+	outputs = names(`bufio.Writer.Write* os.File.Write os.File.WriteString net.Conn.Write net/http.ResponseWriter.Write
 		encoding/*.Encoder.Encode encoding/csv.Writer.Write archive/*.Writer.Write* compress/*.Writer.Write text/tabwriter.Writer.Write`)
 
 	// These methods with a pointer or interface receiver change nothing.
-	readers = strings.Fields(`go/ast.* go/constant.* go/token.File.* go/token.FileSet.Position* go/token.FileSet.File
+	readers = names(`go/ast.* go/constant.* go/token.File.* go/token.FileSet.Position* go/token.FileSet.File
 		go/types.* reflect.Type.* regexp.* time.Location.* *.String *.Len *.Bytes *.Error *.Cmp *.Sign
 		*.Load sync/atomic.Load* *.Int64 *.Uint64 *.BitLen *.Text *.Sum *.Sum32 *.Sum64 *.Replace crypto/tls.Config.Clone`)
 )
-
-func matches(patterns []string, name string) bool {
-	name = strings.ReplaceAll(name, "/", " ")
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		ok, _ := path.Match(strings.ReplaceAll(pattern, "/", " "), name)
-		return ok
-	})
-}
-
-// isContained looks at the patterns only for the packages that they name, since most calls come here.
-func isContained(name string) bool {
-	pkg, _, _ := strings.Cut(name, ".")
-	return slices.ContainsFunc(containedNames, func(pattern string) bool { return strings.HasPrefix(pattern, pkg+".") }) &&
-		matches(containedNames, name)
-}
 
 func wrapsSource(name string) bool { return name == "math/rand.New" || name == "math/rand/v2.New" }
 
@@ -78,7 +62,7 @@ func (a *Analysis) seedsGenerator(e ast.Expr) bool {
 func (w *walker) library(call *ast.CallExpr, fn *types.Func, arguments []Value) (Value, bool) {
 	name := hazard.Name(fn)
 	onError := fn.Pkg() == nil
-	if !onError && !slices.Contains(contained, fn.Pkg().Path()) && !isContained(name) && !w.seedsGenerator(call) ||
+	if !onError && !slices.Contains(contained, fn.Pkg().Path()) && !containedNames.has(name) && !w.seedsGenerator(call) ||
 		strings.HasPrefix(name, "fmt.Print") || strings.Contains(name, "can") && strings.HasPrefix(name, "fmt.") {
 		w.output(call, name, arguments)
 		return Value{}, false
@@ -116,7 +100,7 @@ func (w *walker) library(call *ast.CallExpr, fn *types.Func, arguments []Value) 
 		change.Manner = Draws
 	case name == "container/heap.Push":
 		change.Manner = Appends
-	case matches(streams, name) && w.varies(call):
+	case streams.has(name) && w.varies(call):
 		change.Manner = Writes
 	}
 	for i, argument := range arguments[:min(len(arguments), len(operands))] {
@@ -151,7 +135,7 @@ func (w *walker) output(call *ast.CallExpr, name string, arguments []Value) {
 		a.Doubt = 3 * conditional // deep down it is likely a diagnostic
 	case wrapsSource(name):
 		a.Manner, a.Place = Draws, w.contents(arguments[0], call.Args[0], Key{})
-	case matches(outputs, name):
+	case outputs.has(name):
 		a.target = w.Operands(call)[0]
 		a.Place = w.contents(arguments[0], a.target, Key{})
 	default:
@@ -208,8 +192,8 @@ func (w *walker) libraryChange(fn *types.Func, operands []ast.Expr, arguments []
 	receiver := fn.Signature().Recv()
 	shared := receiver != nil && (hazard.Is[*types.Pointer](receiver.Type()) || types.IsInterface(receiver.Type()))
 	draws := strings.HasPrefix(name, "math/rand")
-	reads := fn.Pkg() == nil || matches(readers, name) && !draws && !strings.HasPrefix(method, "Set") && !strings.HasPrefix(method, "Add") && method != "Insert"
-	return libraryChange{Op: Write}, !reads && (shared || matches(changers, name))
+	reads := fn.Pkg() == nil || readers.has(name) && !draws && !strings.HasPrefix(method, "Set") && !strings.HasPrefix(method, "Add") && method != "Insert"
+	return libraryChange{Op: Write}, !reads && (shared || changers.has(name))
 }
 
 // contents returns the memory that a callee can change through an argument.
@@ -246,7 +230,7 @@ func keepsKeys(name string) bool {
 	return slices.Contains([]string{
 		"fmt.Sprint", "fmt.Sprintf", "strconv.Itoa", "strconv.FormatInt", "strconv.FormatUint", "strconv.Quote",
 		"path.Join", "path/filepath.Join", "path/filepath.FromSlash", "path/filepath.ToSlash",
-		"encoding/hex.EncodeToString", "reflect.ValueOf", "reflect.Value.Interface", "reflect.Value.String",
+		"encoding/hex.EncodeToString", "reflect.ValueOf", "reflect.MapIter.Key", "reflect.Value.Interface", "reflect.Value.String",
 	}, name)
 }
 

@@ -72,7 +72,7 @@ type Behaviour struct {
 func (a *Analysis) Behaviour(loop Loop) Behaviour {
 	w := a.newWalker(loop.Node)
 	w.loop, w.inLoop = &loop, true
-	w.adoptScratch(loop.Node)
+	adopted := w.adoptScratch(loop.Node)
 	source := Place{Root: Root{Kind: Unknown, Name: "items"}}
 	if loop.Over != nil {
 		if place := w.locate(loop.Over).Place; place.Root.Kind != Fresh {
@@ -110,6 +110,9 @@ func (a *Analysis) Behaviour(loop Loop) Behaviour {
 	var b Behaviour
 	if !w.actsOnlyOnLeaving() {
 		b = Behaviour{Escape: w.escape(), Collections: w.collections()}
+	}
+	if adopted {
+		b.Escape = b.Escape.Or(Escape{Level: Cleared})
 	}
 	for _, access := range w.accesses {
 		place := access.Place

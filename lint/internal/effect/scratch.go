@@ -13,16 +13,17 @@ import (
 
 // adoptScratch treats a variable as the iteration's own if it is only declared
 // outside the loop: each iteration sets it first, and nothing reads what the last one left.
-func (w *walker) adoptScratch(loop ast.Node) {
+func (w *walker) adoptScratch(loop ast.Node) (adopted bool) {
 	for n := range ast.Preorder(loop) {
 		id, ok := n.(*ast.Ident)
 		if !ok || !code.IsLocal(w.Var(id)) {
 			continue
 		}
 		if v := w.Var(id); !code.Within(v.Pos(), loop) && w.setsFirst(loop, v) == id && w.onlyScratch(v, loop) {
-			w.locals[v] = Value{Uses: anyInput}
+			w.locals[v], adopted = Value{Uses: anyInput}, true
 		}
 	}
+	return adopted
 }
 
 // setsFirst returns a loop's first mention of v, if that overwrites v in every iteration.
@@ -46,25 +47,50 @@ func (w *walker) setsFirst(loop ast.Node, v *types.Var) ast.Expr {
 	return nil
 }
 
-// onlyScratch reports whether v is used only by this loop and by others, beside it, that also set it first.
+// onlyScratch reports whether nothing outside a loop reads what the loop leaves in v.
 func (w *walker) onlyScratch(v *types.Var, loop ast.Node) bool {
-	if v.Kind() != types.LocalVar || slices.ContainsFunc(w.Stores(v), func(s code.Store) bool {
-		_, takesAddress := s.At.(ast.Expr)
-		return takesAddress
-	}) {
-		return false
-	}
-	return !slices.ContainsFunc(w.Mentions(v), func(use ast.Expr) bool {
-		if !code.Within(v.Pos(), w.Enclosing(use).Node) {
-			return true // a closure may run at any time
+	return v.Kind() == types.LocalVar && !slices.ContainsFunc(w.Mentions(v), func(use ast.Expr) bool {
+		if w.aliases(use) || !code.Within(v.Pos(), w.Enclosing(use).Node) {
+			return true // a pointer or a closure may be used at any time
 		}
-		for around := range w.Ancestors(use) {
-			if around == loop || !code.Within(loop.Pos(), around) && w.setsFirst(around, v) != nil {
+		follows := use.Pos() >= loop.End() || use.Pos() < loop.Pos() && w.Repeats(use, loop, v)
+		return follows && !w.overwritten(use, loop)
+	})
+}
+
+// overwritten reports whether a use of a variable sets it, or comes after something that does, with no run of loop between.
+func (w *walker) overwritten(use ast.Expr, loop ast.Node) bool {
+	v := w.Var(use)
+	sets := func(at ast.Node) bool {
+		return slices.ContainsFunc(w.Stores(v), func(s code.Store) bool {
+			return s.At == at && w.Var(s.Target) == v && (s.Op == token.ASSIGN || s.Op == token.RANGE)
+		})
+	}
+	if parent, role, _ := w.Parent(use); sets(parent) && role != edge.AssignStmt_Rhs && role != edge.RangeStmt_X {
+		return true
+	}
+	for around := range w.Ancestors(use) {
+		if code.IsLoop(around) && code.Within(loop.Pos(), around) {
+			return false
+		}
+		if code.IsLoop(around) && code.Within(use.Pos(), code.LoopBody(around)) && sets(around) {
+			return true
+		}
+		for _, stmt := range slices.Backward(code.Statements(around)) {
+			_, jumpedTo := stmt.(*ast.LabeledStmt)
+			switch {
+			case stmt.Pos() > use.Pos():
+			case jumpedTo:
 				return false
+			case stmt.End() > use.Pos():
+			case code.Within(loop.Pos(), stmt):
+				return false
+			case !code.IsLoop(stmt) && sets(stmt):
+				return true
 			}
 		}
-		return true
-	})
+	}
+	return false
 }
 
 // isScratch reports whether an iteration sets a variable only to use it itself.

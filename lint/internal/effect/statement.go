@@ -161,9 +161,12 @@ func (w *walker) ifStatement(s *ast.IfStmt) {
 	w.assume(s, true)
 	w.block(s.Body.List)
 	w.once, w.picks, w.doubt = once, picks, doubt
-	w.branch()
-	w.statement(s.Else)
-	w.doubt = doubt
+	if s.Else != nil {
+		w.branch()
+		w.assume(s, false)
+		w.statement(s.Else)
+		w.picks, w.doubt = picks, doubt
+	}
 }
 
 func (w *walker) typeSwitch(s *ast.TypeSwitchStmt) {

@@ -46,7 +46,7 @@ func (a *Analysis) aliases(use ast.Expr) bool {
 		if sel := parent.(*ast.SelectorExpr); a.TakesAddress(sel) {
 			call, _, _ := a.Parent(sel)
 			_, name := a.Call(call)
-			return !matches(streams, name) && !matches(renderers, name)
+			return !streams.has(name) && !renderers.has(name)
 		}
 		return !hazard.Is[*types.Pointer](a.TypeOf(use)) && a.aliases(parent.(ast.Expr))
 	case edge.IndexExpr_X, edge.SliceExpr_X:
@@ -86,7 +86,7 @@ func (a *Analysis) onlyLogged(e ast.Expr, seen map[*types.Var]bool) bool {
 	if name == "panic" || a.Logs(call) {
 		return true
 	}
-	if matches(renderers, name) || a.Converted(call) != nil {
+	if renderers.has(name) || a.Converted(call) != nil {
 		return a.onlyLogged(call, seen)
 	}
 	summary := a.Summary(a.Callee(call))
@@ -95,12 +95,15 @@ func (a *Analysis) onlyLogged(e ast.Expr, seen map[*types.Var]bool) bool {
 }
 
 // These only turn their operands into text, bytes or an error.
-var renderers = strings.Fields(`fmt.Sprint* fmt.Append* fmt.Errorf errors.New errors.Join strings.Join bytes.Join
+var renderers = names(`fmt.Sprint* fmt.Append* fmt.Errorf errors.New errors.Join strings.Join bytes.Join
 	encoding/json.Marshal* strings.Builder.String bytes.Buffer.String crypto/*.Sum* hash/crc*.Checksum*`)
+
+// These, too, spell out their operands.
+var encoders = names(`fmt.Print* encoding/binary.* *.Marshal* *.MustMarshal* *.Encode*`)
 
 // Serializes reports whether the named function evidently spells out a slice in its order.
 func Serializes(name string) bool {
-	return matches(renderers, name) || matches(streams, name) || matches([]string{"fmt.Print*", "encoding/binary.*", "*.Marshal*", "*.MustMarshal*", "*.Encode*"}, name)
+	return renderers.has(name) || streams.has(name) || encoders.has(name)
 }
 
 // unaddressed returns the x of &x, or else e.

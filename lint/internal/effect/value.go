@@ -23,6 +23,7 @@ type walker struct {
 	doubt    Doubt             // of what is recorded now
 	picks    bool              // the current statement may well run for one entry only
 	entered  map[ast.Node]bool // function literals being walked in place; true once they have recursed
+	inlined  *int              // how many have been, in all
 	loop     *Loop             // nil in a function or literal
 	inLoop   bool              // in a loop, or in a literal that it calls
 	indirect bool              // in a literal that is called by name
@@ -38,7 +39,7 @@ type walker struct {
 func (a *Analysis) newWalker(body ast.Node) *walker {
 	return &walker{
 		Analysis: a, body: body, locals: map[*types.Var]Value{}, filled: map[*types.Var]Inputs{},
-		entered: map[ast.Node]bool{}, inPlace: map[*types.Var]bool{},
+		entered: map[ast.Node]bool{}, inlined: new(int), inPlace: map[*types.Var]bool{},
 	}
 }
 

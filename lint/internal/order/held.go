@@ -96,27 +96,6 @@ func (j judge) seenBetween(target ast.Expr, source ast.Node, sort *ast.CallExpr)
 	return false
 }
 
-// onlyWhenEmpty recognises the return of if len(target) == 0 { return }.
-func (j judge) onlyWhenEmpty(ret *ast.ReturnStmt, target ast.Expr) bool {
-	block, _, _ := j.Parent(ret)
-	test, role, _ := j.Parent(block)
-	if role != edge.IfStmt_Body {
-		return false
-	}
-	op, limit := j.lengthTest(test.(*ast.IfStmt).Cond, target)
-	return (op == token.EQL || op == token.LEQ) && limit <= 1 || op == token.LSS && limit <= 2
-}
-
-// lengthTest returns the parts of len(of) op limit. For anything else op is ILLEGAL.
-func (j judge) lengthTest(cond, of ast.Expr) (op token.Token, limit float64) {
-	x, op, y := code.Arithmetic(cond)
-	call, name := j.Call(x)
-	if limit, ok := j.Number(y); ok && name == "len" && j.Same(call.Args[0], of) {
-		return op, limit
-	}
-	return token.ILLEGAL, 0
-}
-
 // uses judges each use of target that may come after source, from the position
 // start on, until one sorts it on every path. It also returns that sort.
 func (j judge) uses(target ast.Expr, source ast.Node, start token.Pos, items effect.Items) (verdict Verdict, sort *ast.CallExpr) {

@@ -8,10 +8,8 @@ package order
 
 import (
 	"go/ast"
-	"go/token"
 	"slices"
-
-	"golang.org/x/tools/go/ast/edge"
+	"strings"
 
 	"github.com/sametick/sametick/internal/hazard"
 	"github.com/sametick/sametick/lint/internal/code"
@@ -31,8 +29,8 @@ func Site(a *effect.Analysis, site hazard.Site) Verdict {
 	j := newJudge(a)
 	keys := effect.Items{Distinct: true}
 	if loop, ok := site.Node().(*ast.RangeStmt); ok {
-		if j.singleEntry(loop) {
-			return Verdict{}
+		if j.single(loop.X, loop) {
+			return cleared
 		}
 		return j.loop(MapLoop(a, loop))
 	}
@@ -43,6 +41,8 @@ func Site(a *effect.Analysis, site hazard.Site) Verdict {
 	case call == nil:
 	case site.Hazard == hazard.MapSequence && site.Object.Name() == "Values":
 		return j.sequence(call, valuesOf(a, call.Args[0]))
+	case site.Hazard == hazard.MapSequence && strings.HasPrefix(site.Object.Name(), "Seq"): // a reflect.Value of any kind
+		return j.sequence(call, keys).atMost(effect.Unproven)
 	case site.Hazard == hazard.MapSequence:
 		return j.sequence(call, keys)
 	case site.Hazard == hazard.MapCallback:
@@ -102,22 +102,6 @@ func MapLoop(a *effect.Analysis, s *ast.RangeStmt) effect.Loop {
 		Node: s, Over: s.X, Vars: []ast.Expr{s.Key, s.Value},
 		Items: []effect.Items{{Distinct: true}, valuesOf(a, s.X)},
 	}
-}
-
-// singleEntry reports whether a check of len leaves the loop at most one entry.
-func (j judge) singleEntry(loop *ast.RangeStmt) bool {
-	isOne := func(cond ast.Expr, ops ...token.Token) bool {
-		op, limit := j.lengthTest(cond, loop.X)
-		return limit == 1 && slices.Contains(ops, op)
-	}
-	block, _, i := j.Parent(loop)
-	if test, role, _ := j.Parent(block); role == edge.IfStmt_Body && isOne(test.(*ast.IfStmt).Cond, token.EQL, token.LEQ) {
-		return true
-	}
-	return slices.ContainsFunc(code.Statements(block)[:max(i, 0)], func(stmt ast.Stmt) bool {
-		test, ok := stmt.(*ast.IfStmt)
-		return ok && j.Leaves(test.Body.List) && isOne(test.Cond, token.NEQ, token.GTR)
-	})
 }
 
 func (j judge) loop(loop effect.Loop) Verdict {

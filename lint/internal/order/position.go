@@ -53,23 +53,6 @@ func (j judge) inComparison(e *ast.IndexExpr) bool {
 	return f != nil && f.Object == nil && i != nil && i.Kind() == types.ParamVar
 }
 
-// mayBeSingle reports whether the code tests a slice for having just one item.
-func (j judge) mayBeSingle(list ast.Expr) bool {
-	return slices.ContainsFunc(j.Mentions(j.Object(list)), func(use ast.Expr) bool {
-		length, _, _ := j.Parent(use)
-		call, name := j.Call(length)
-		if name != "len" {
-			return false
-		}
-		return slices.ContainsFunc(append(j.Mentions(j.Object(j.Destination(call))), call), func(n ast.Expr) bool {
-			test, role, _ := j.Parent(n)
-			_, op, y := code.Arithmetic(test)
-			limit, _ := j.Number(y)
-			return limit == 1 && op != token.SUB && op != token.ADD && op != token.LSS || role == edge.SwitchStmt_Tag
-		})
-	})
-}
-
 // filledUpTo recognises the s[:n] that ends a filling by s[n] = x; n++.
 func (j judge) filledUpTo(slice *ast.SliceExpr) bool {
 	return slice.Low == nil && slices.ContainsFunc(j.Stores(j.Var(slice.High)), func(s code.Store) bool { return s.Op == token.INC })

@@ -192,6 +192,9 @@ func (j judge) mayIdentify(t *formula.Term, item types.Type) bool {
 	case formula.Field:
 		field := j.fieldOf(t, item)
 		return field == nil || j.MayIdentify(field)
+	case formula.Index: // a column of a row of text
+		row, ok := item.Underlying().(interface{ Elem() types.Type })
+		return ok && t.Args[0].Is(first) && hazard.IsBasic(row.Elem(), types.IsString)
 	case formula.Opaque:
 		return !effect.Lossy(t.Function())
 	case formula.If:

@@ -91,3 +91,30 @@ func transcribe(key, _ any) bool {
 func writtenByDeclaredCallback(m *sync.Map) {
 	m.Range(transcribe) // want `calls fmt.Fprint`
 }
+
+func overwrittenOnlySometimes(stock map[string]int, title string) (size int) {
+	var a, b, c, d int
+	for _, count := range stock { // want `what ends up in a`
+		a = count
+	}
+	if title != "" {
+		a = len(title)
+	}
+	for _, count := range stock { // want `what ends up in b`
+		b = count
+	}
+	b = b + 1
+	c = 0
+	for range 2 {
+		size += c
+		for _, count := range stock { // want `what ends up in c`
+			c = count
+		}
+	}
+	for _, count := range stock { // want `what ends up in d`
+		d = count
+	}
+	for d = range title {
+	}
+	return size + a + b + d
+}

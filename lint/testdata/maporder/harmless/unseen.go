@@ -95,3 +95,24 @@ func exceptionOnOwnIterator(tapes map[int]*tape) (sum int) {
 	}
 	return sum
 }
+
+func sharedScratch(stock map[string]int, title string, notes []string) (size int) {
+	var n int
+	_ = n
+	for name, count := range stock {
+		n = 0
+		if count > 0 {
+			n = len(name)
+		}
+		n += 2
+		size += n
+	}
+	if title != "" {
+		n = len(title)
+		size += n
+	}
+	for n = range notes {
+		size += n
+	}
+	return size
+}

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -298,4 +299,48 @@ func (w *world) IDs() []int32 {
 	ids := slices.Collect(maps.Keys(w.units)) // want "maporder"
 	town.Arrange(ids)
 	return ids
+}
+
+func removed(groups map[string][]*unit, id int32) (found *unit) {
+	for name, group := range groups { // want "maporder"
+		var kept []*unit
+		for _, u := range group {
+			if u.id != id {
+				kept = append(kept, u)
+			} else {
+				found = u
+			}
+		}
+		groups[name] = kept
+	}
+	return found
+}
+
+func refusedForOneReason(units map[string]*unit, frozen, full bool) error {
+	for _, u := range units { // want "maporder"
+		if u.seq > 0 {
+			if frozen {
+				return fmt.Errorf("frozen")
+			}
+			if full {
+				return fmt.Errorf("full")
+			}
+		}
+	}
+	return nil
+}
+
+func Table(stock map[string]string) (rows [][]string) {
+	for name, count := range stock { // want `if they tie`
+		rows = append(rows, []string{name, count})
+	}
+	slices.SortFunc(rows, func(a, b []string) int { return strings.Compare(a[0], b[0]) })
+	return rows
+}
+
+func Items(anything reflect.Value) (text string) {
+	for item := range anything.Seq() { // want "maporder"
+		text += item.String()
+	}
+	return text
 }
