@@ -25,8 +25,8 @@ func FuzzBaseline(f *testing.F) {
 		}
 
 		var want []string
-		for line := range strings.Lines(strings.TrimPrefix(string(data), "\ufeff")) {
-			want = append(want, strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
+		for line := range strings.Lines(strings.TrimLeft(string(data), "\ufeff")) {
+			want = append(want, strings.TrimRight(line, "\r\n"))
 		}
 		for len(want) > 0 && want[len(want)-1] == "" {
 			want = want[:len(want)-1]

@@ -2,6 +2,7 @@ package stream
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -45,16 +46,19 @@ func (s *Scanner) Scan() bool {
 	s.ahead--
 	s.text = ""
 	if s.ahead == 0 {
-		s.text = s.lines.Text()
+		s.text = string(s.held())
 	}
 	return true
 }
+
+// held drops every CR at the end of the line: converting CRLF text to CRLF again doubles them.
+func (s *Scanner) held() []byte { return bytes.TrimRight(s.lines.Bytes(), "\r") }
 
 // readAhead finds the next line that is not blank, since blank ones count only if one follows.
 func (s *Scanner) readAhead() bool {
 	for s.lines.Scan() {
 		s.ahead++
-		if len(s.lines.Bytes()) > 0 {
+		if len(s.held()) > 0 {
 			return true
 		}
 	}

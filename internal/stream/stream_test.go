@@ -37,7 +37,7 @@ func scanAll(text string) (lines []string, err error) {
 
 func TestScannerReadsFilesAsPeopleSaveThem(t *testing.T) {
 	want := []string{"a", "", "", "b"}
-	for _, text := range []string{"a\n\n\nb\n", "a\n\n\nb", "\ufeffa\r\n\r\n\r\nb\r\n\r\n\r\n"} {
+	for _, text := range []string{"a\n\n\nb\n", "a\n\n\nb", "\ufeffa\r\n\r\n\r\nb\r\n\r\n\r\n", "\ufeff\ufeffa\r\r\n\r\r\n\nb\r\r\n\r\r\n"} {
 		if got, err := scanAll(text); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%q: lines = %q, %v", text, got, err)
 		}

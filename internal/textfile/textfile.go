@@ -17,20 +17,22 @@ var (
 	ErrTooLarge = errors.New("file is too large")
 )
 
-// NewReader returns r without its UTF-8 byte-order mark, or ErrUTF16.
+// NewReader returns r without the UTF-8 byte-order marks at its start, or ErrUTF16.
+// A tool that takes the mark for text adds another when it saves.
 func NewReader(r io.Reader) (io.Reader, error) {
 	text := bufio.NewReader(r)
-	head, err := text.Peek(3)
-	switch {
-	case err != nil && !errors.Is(err, io.EOF):
-		return nil, err
-	case bytes.HasPrefix(head, []byte("\xff\xfe")), bytes.HasPrefix(head, []byte("\xfe\xff")):
-		return nil, ErrUTF16
-	case string(head) == "\ufeff":
-		_, err = text.Discard(len(head))
-		return text, err
+	for {
+		head, err := text.Peek(3)
+		switch {
+		case err != nil && !errors.Is(err, io.EOF):
+			return nil, err
+		case bytes.HasPrefix(head, []byte("\xff\xfe")), bytes.HasPrefix(head, []byte("\xfe\xff")):
+			return nil, ErrUTF16
+		case string(head) != "\ufeff":
+			return text, nil
+		}
+		_, _ = text.Discard(len(head)) // Peek has buffered them
 	}
-	return text, nil
 }
 
 // Read returns the text of a file of at most limit bytes, as NewReader gives it.

@@ -17,6 +17,7 @@ func TestRead(t *testing.T) {
 		{saved: "", want: ""},
 		{saved: "abcd", want: "abcd"},
 		{saved: "\ufeffabcd", want: "abcd"},
+		{saved: "\ufeff\ufeffabcd", want: "abcd"},
 		{saved: "abcde", err: ErrTooLarge},
 		{saved: "\xff\xfea\x00", err: ErrUTF16},
 		{saved: "\xfe\xff\x00a", err: ErrUTF16},

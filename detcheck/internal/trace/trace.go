@@ -119,7 +119,7 @@ func write(from io.Reader, t Trace) (Trace, error) {
 	out := bufio.NewWriterSize(io.MultiWriter(file, digest), 64<<10)
 	lines := stream.NewScanner(from)
 	for lines.Scan() {
-		line := strings.TrimRight(lines.Text(), "\r")
+		line := lines.Text()
 		if !t.ByLine && !isCanonical(line) {
 			entry, ok := parse(line)
 			if !ok {

@@ -1,12 +1,16 @@
 package trace
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/sametick/sametick/internal/textfile"
 )
 
 func traceOf(t *testing.T, output string) Trace {
@@ -57,6 +61,28 @@ func TestCompare(t *testing.T) {
 				t.Errorf("got %s, want %s", got, test.want)
 			}
 		})
+	}
+}
+
+// A baseline is a trace that is read as output again.
+func TestATraceReadsBackAsItself(t *testing.T) {
+	pieces := []string{"\ufeff", "\r", "\n", "\r\n", " ", "\t", "\xff\xfe", "text", "3", "03 A", "-", "sha:", "7 00000000000000AA"}
+	random, path := rand.New(rand.NewPCG(1, 2)), filepath.Join(t.TempDir(), "trace")
+	for range 600 {
+		var output, baseline strings.Builder
+		for range random.IntN(8) {
+			output.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		written, err := FromOutput(strings.NewReader(output.String()), path)
+		if errors.Is(err, textfile.ErrUTF16) {
+			continue
+		} else if err = errors.Join(err, written.CopyTo(&baseline)); err != nil {
+			t.Fatal(err)
+		}
+		read, err := FromOutput(strings.NewReader(baseline.String()), path)
+		if err != nil || read.Digest != written.Digest || read.ByLine != written.ByLine || read.Ignored > 0 {
+			t.Errorf("output %q does not match its baseline %q (error: %v)", &output, &baseline, err)
+		}
 	}
 }
 
