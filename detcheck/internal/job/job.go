@@ -2,6 +2,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -143,12 +144,13 @@ func (r runner) batch(ctx context.Context, batch plan.Batch, opensScenario bool)
 				time.Sleep(time.Until(anchorEnded.Truncate(time.Second).Add(time.Second)))
 			}
 			outcome, err := r.run(ctx, request)
-			// Such a cell is run all the same, since the program or its C code may read TZ itself.
-			if zone := r.lostZone(ctx, request, anchorRequest); zone != "" && outcome.Ending == run.Finished && outcome.Trace.Digest == anchor.Trace.Digest {
-				outcome = noEffect(fmt.Sprintf("Go finds no time zone %q here, and uses UTC", zone))
+			if outcome.Ending == run.Finished && outcome.Trace.Digest == anchor.Trace.Digest {
+				if reason := r.emptyAgreement(ctx, request, anchorRequest); reason != "" {
+					outcome = noEffect(reason)
+				}
 			}
 			record.Runs[i].Outcome = outcome
-			return err
+			return cmp.Or(err, context.Cause(ctx))
 		})
 	}
 	return record, group.Wait()
