@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -38,6 +39,42 @@ func (rs *reports) register(cmd *cobra.Command) {
 		rs.paths[f.flag] = cmd.Flags().String(f.flag, "", f.usage)
 	}
 	cmd.Flags().BoolVar(&rs.github, "github", false, "print GitHub Actions annotations, and add to the step summary")
+}
+
+// spare drops each report that would replace an input, and returns an error that says so.
+func (rs *reports) spare(in inputs) error {
+	var refusals []error
+	for _, f := range formats {
+		if path := rs.paths[f.flag]; *path != "" {
+			if role := in.roleOf(*path); role != "" {
+				refusals = append(refusals, fmt.Errorf("--%s %s would overwrite %s; give the report another name", f.flag, *path, role))
+				*path = ""
+			}
+		}
+	}
+	return errors.Join(refusals...)
+}
+
+// spareOtherText drops each report whose file holds something that does not begin as r would.
+func (rs *reports) spareOtherText(r *result.Result) {
+	for _, f := range formats {
+		path := rs.paths[f.flag]
+		if info, err := os.Stat(*path); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !f.begins(*path, r) {
+			*path = ""
+		}
+	}
+}
+
+func (f format) begins(path string, r *result.Result) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var head [28]byte // every report of a format has this much in common
+	var text bytes.Buffer
+	_, err = io.ReadFull(file, head[:])
+	return err == nil && f.write(&text, r) == nil && bytes.HasPrefix(text.Bytes(), head[:])
 }
 
 func (rs *reports) write(r *result.Result) error {

@@ -42,9 +42,9 @@ func (v *verdict) register(cmd *cobra.Command, outUsage string) {
 }
 
 // conclude writes the reports even if work fails, so that none is left over from an earlier run.
-func (v *verdict) conclude(cmd *cobra.Command, work func() (*result.Result, error)) error {
+func (v *verdict) conclude(cmd *cobra.Command, in inputs, work func() (*result.Result, error)) error {
 	var r *result.Result
-	err := v.settle()
+	err := errors.Join(v.reports.spare(in), v.settle())
 	if err == nil {
 		r, err = work()
 	}
@@ -53,6 +53,9 @@ func (v *verdict) conclude(cmd *cobra.Command, work func() (*result.Result, erro
 	}
 	if err != nil {
 		r = &result.Result{Version: result.Version, Verdict: result.Error, Errors: strings.Split(err.Error(), "\n")}
+		if in.partial { // any file may be a baseline
+			v.reports.spareOtherText(r)
+		}
 		return errors.Join(err, v.reports.write(r))
 	}
 	if err := v.reports.write(r); err != nil && r.Verdict == result.Diverged {

@@ -31,6 +31,11 @@ type Folder struct {
 	PlanJob plan.Job
 }
 
+// Files returns the paths of the folder's manifest and records.
+func (f *Folder) Files() []string {
+	return []string{filepath.Join(f.Path, manifestFile), filepath.Join(f.Path, recordsFile)}
+}
+
 // Find opens the result folder at path, or else all those below it.
 func Find(path string) ([]*Folder, error) {
 	var found []*Folder
