@@ -3,7 +3,6 @@ package job
 import (
 	"archive/zip"
 	"context"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -18,38 +17,17 @@ func noEffect(reason string) run.Outcome {
 	return run.Outcome{Ending: run.Unsupported, Reason: "it would change nothing: " + reason}
 }
 
-// mayRepeat reports whether a run is meant to be like the anchor's, or is one of several that differ from each other.
-func mayRepeat(c, anchor cell.Cell) bool {
-	return c.Name == cell.Repeat || anchor.Name == cell.Repeat || c.Variant != ""
-}
-
 // lackOfEffect says why a cell's agreement with the anchor would prove nothing, if that is so.
 func lackOfEffect(request, anchor run.Request) string {
 	c := request.Cell
 	alwaysFuses := func(setting string) bool { return setting == "GOAMD64=v3" || setting == "GOAMD64=v4" }
 	switch {
-	case mayRepeat(c, anchor.Cell):
+	case c.Name == cell.Repeat || anchor.Cell.Name == cell.Repeat:
+	case c.Variant != "": // its other runs differ from this one
 	case c.Name == cell.NoFMA && slices.ContainsFunc(request.Scenario.BuildEnv, alwaysFuses):
 		return "a binary for GOAMD64=v3 or above cannot turn FMA off"
 	case request.Repeats(anchor):
 		return "its binary and settings are those of " + anchor.Cell.Name
-	}
-	return ""
-}
-
-// emptyAgreement is lackOfEffect for the cells that must be run all the same, since
-// a program may read TZ or its own build settings.
-func (r runner) emptyAgreement(ctx context.Context, request, anchor run.Request) string {
-	if zone := r.lostZone(ctx, request, anchor); zone != "" {
-		return fmt.Sprintf("Go finds no time zone %q here, and uses UTC", zone)
-	}
-	isCustom := func(c cell.Custom) bool { return c.Name == request.Cell.Name || c.Name == anchor.Cell.Name }
-	if !slices.ContainsFunc(r.plan.Custom, isCustom) || mayRepeat(request.Cell, anchor.Cell) {
-		return ""
-	}
-	request.Binary = anchor.Binary
-	if request.Repeats(anchor) && r.pool.sameCode(ctx, request.Scenario, request.Cell, anchor.Cell) {
-		return "every package compiles to the same code as for " + anchor.Cell.Name
 	}
 	return ""
 }

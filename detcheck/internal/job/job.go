@@ -2,7 +2,6 @@
 package job
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -144,13 +143,12 @@ func (r runner) batch(ctx context.Context, batch plan.Batch, opensScenario bool)
 				time.Sleep(time.Until(anchorEnded.Truncate(time.Second).Add(time.Second)))
 			}
 			outcome, err := r.run(ctx, request)
-			if outcome.Ending == run.Finished && outcome.Trace.Digest == anchor.Trace.Digest {
-				if reason := r.emptyAgreement(ctx, request, anchorRequest); reason != "" {
-					outcome = noEffect(reason)
-				}
+			// Such a cell is run all the same, since the program or its C code may read TZ itself.
+			if zone := r.lostZone(ctx, request, anchorRequest); zone != "" && outcome.Ending == run.Finished && outcome.Trace.Digest == anchor.Trace.Digest {
+				outcome = noEffect(fmt.Sprintf("Go finds no time zone %q here, and uses UTC", zone))
 			}
 			record.Runs[i].Outcome = outcome
-			return cmp.Or(err, context.Cause(ctx))
+			return err
 		})
 	}
 	return record, group.Wait()

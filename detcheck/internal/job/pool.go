@@ -34,7 +34,6 @@ type Pool struct {
 
 	prepared   memo.Map[[2]string, cell.Cell]
 	binaries   memo.Map[string, build.Binary]
-	alike      memo.Map[[2]string, bool]
 	toolchains memo.Map[string, *sync.Mutex]
 
 	mu          sync.Mutex
@@ -98,18 +97,6 @@ func (p *Pool) Build(ctx context.Context, s scenario.Scenario, c cell.Cell) (bui
 		})
 		return binary, err
 	})
-}
-
-// sameCode asks the builder once for all the seeds of a sweep.
-func (p *Pool) sameCode(ctx context.Context, s scenario.Scenario, c, other cell.Cell) bool {
-	same, _ := p.alike.Get(ctx, [2]string{build.Key(s, c), build.Key(s, other)}, func() (same bool, err error) {
-		err = p.do(ctx, "comparing the code of "+s.Name+" for "+c.Name, func() error {
-			same = p.Builder.SameCode(ctx, s, c, other)
-			return ctx.Err()
-		})
-		return same, err
-	})
-	return same
 }
 
 // Run runs a request when there is room.
