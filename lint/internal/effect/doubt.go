@@ -29,7 +29,9 @@ func (a Access) credible() bool {
 	switch {
 	case a.Manner == Draws || a.Manner == Resets:
 		return a.Doubt < incredible
-	case a.Manner == Otherwise && a.changes():
+	case a.Manner == Steps && a.Op == Set && a.Place.indexed():
+		return a.Doubt <= conditional
+	case a.Manner == Otherwise && a.changes(), a.Manner == Steps && a.Op == Set:
 		return a.Doubt <= 2*conditional
 	}
 	return a.Doubt <= 3*conditional
@@ -88,7 +90,7 @@ func (a *Analysis) listShows(access Access) bool {
 	return access.Manner != Appends || access.list == nil || access.list.Pkg() != a.Pkg || a.Shows(access.list)
 }
 
-var loggerName = regexp.MustCompile(`^(?i:logf|debug|info|warn|warning|trace|notice|error)(f|ln|w)?$`)
+var loggerName = regexp.MustCompile(`^(?i:logf|debug|info|warn|warning|trace|verbose|notice|error)(f|ln|w)?$`)
 
 // MayLog reports whether a call is named like a logger's.
 func (a *Analysis) MayLog(call *ast.CallExpr) bool {

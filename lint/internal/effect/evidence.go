@@ -17,7 +17,7 @@ import (
 
 func (w *walker) evidence() Escape {
 	accesses := slices.DeleteFunc(slices.Concat(w.accesses, w.details), func(a Access) bool {
-		return !a.credible() || !a.changes() && !a.callee && a.node != nil && w.keepsHouse(a.node) || w.filledInTurn(a) != nil
+		return !a.credible() || !a.changes() && !a.callee && a.node != nil && w.keepsHouse(a.node) || w.filledInTurn(a) != nil || w.sortedAfterwards(a)
 	})
 	changes := slices.DeleteFunc(slices.Clone(accesses), func(a Access) bool { return !a.changes() || a.opaque() })
 	slices.SortStableFunc(changes, func(a, b Access) int { return cmp.Compare(a.Doubt, b.Doubt) })

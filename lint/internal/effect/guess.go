@@ -29,10 +29,11 @@ func (w *walker) assume(test *ast.IfStmt, outcome bool) {
 		switch {
 		case x == nil:
 			w.picks = w.picks || w.loop != nil && w.recognises(part, outcome)
+			w.doubting(w.loop != nil && w.isAffix(part, outcome))
 		case w.Types[y].IsNil() && code.IsError(w.TypeOf(x)):
 			w.doubting(op != equal && !w.inLoop) // a callee's way of failing
 		case w.Types[y].IsNil():
-			w.doubting(op == equal && !w.inLoop) // set-up on first use
+			w.doubting(op == equal && (!w.inLoop || hazard.Is[*types.Map](w.TypeOf(x)))) // set-up on first use
 		case op == equal && w.loop != nil && !w.Fixed(x) && !w.Fixed(y):
 			w.picks = w.picks || w.usesIteration(x) && w.mayIdentify(x) || w.usesIteration(y) && w.mayIdentify(y)
 		}
@@ -41,22 +42,30 @@ func (w *walker) assume(test *ast.IfStmt, outcome bool) {
 	w.picks = w.picks || outcome && (w.mayKeepBest(test.Cond, test.Body.List, test.Else == nil && role != edge.IfStmt_Else) || w.brackets(test.Cond))
 }
 
+// affirmed returns what is true, or yields a true ok, when cond comes out as given. Otherwise it returns nil.
+func (w *walker) affirmed(cond ast.Expr, outcome bool) ast.Expr {
+	if inner := code.Negated(cond); inner != nil {
+		return w.affirmed(inner, !outcome)
+	}
+	if !outcome {
+		return nil
+	}
+	if stores := w.Stores(w.local(cond)); len(stores) > 0 {
+		if assign, ok := stores[0].At.(*ast.AssignStmt); ok && len(assign.Rhs) == 1 {
+			return ast.Unparen(assign.Rhs[0])
+		}
+	}
+	return cond
+}
+
 // recognises reports whether a condition, coming out as given, may well hold of one entry only:
 // it matches text against other text, is the caller's own, or is a type assertion.
 func (w *walker) recognises(cond ast.Expr, outcome bool) bool {
-	if inner := code.Negated(cond); inner != nil {
-		return w.recognises(inner, !outcome)
-	}
-	if stores := w.Stores(w.local(cond)); len(stores) > 0 && outcome {
-		assign, ok := stores[0].At.(*ast.AssignStmt)
-		if ok {
-			_, ok = assign.Rhs[0].(*ast.TypeAssertExpr)
-		}
-		return ok
-	}
-	call, _ := w.Call(cond)
-	if call == nil || !outcome {
-		return false
+	test := w.affirmed(cond, outcome)
+	call, _ := w.Call(test)
+	if call == nil {
+		_, asserts := test.(*ast.TypeAssertExpr)
+		return asserts
 	}
 	return w.Callee(call) == nil && w.FuncOf(call.Fun) == nil || w.usesIteration(call) && slices.ContainsFunc(w.Operands(call), func(e ast.Expr) bool {
 		return !w.usesIteration(e) && !w.Fixed(e)
@@ -64,6 +73,38 @@ func (w *walker) recognises(cond ast.Expr, outcome bool) bool {
 		return isText(w.TypeOf(e))
 	})
 }
+
+var affixTests = names(`strings.Has*fix strings.Cut*fix bytes.Has*fix bytes.Cut*fix`)
+
+// isAffix recognises strings.HasPrefix(text, entry). The prefixes in such a table mostly exclude each other.
+func (w *walker) isAffix(cond ast.Expr, outcome bool) bool {
+	call, name := w.Call(w.affirmed(cond, outcome))
+	return affixTests.has(name) && len(call.Args) == 2 && !w.usesIteration(call.Args[0]) && w.usesIteration(call.Args[1])
+}
+
+// sortedAfterwards reports whether a callee changes something that the loop's function then sorts, or a field of which it does.
+func (w *walker) sortedAfterwards(a Access) bool {
+	call, _ := a.node.(*ast.CallExpr)
+	if call == nil || a.Manner == Draws {
+		return false
+	}
+	for cursor := range w.At(w.Declaration(call)).Preorder((*ast.CallExpr)(nil)) {
+		sort, name := w.Call(cursor.Node())
+		if sort.Pos() < w.loop.Node.End() || !sorters.has(name) || len(w.Operands(sort)) == 0 {
+			continue
+		}
+		sorted := w.Operands(sort)[0]
+		if slices.ContainsFunc(w.Operands(call), func(e ast.Expr) bool {
+			field, _ := sorted.(*ast.SelectorExpr)
+			return w.Same(unaddressed(e), sorted) || field != nil && w.Same(unaddressed(e), field.X) && field.Sel.Name == a.Place.last().Name
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+var sorters = names(`sort.Sort sort.Stable sort.Slice sort.SliceStable sort.Strings sort.Ints slices.Sort slices.Sort*Func *.Sort`)
 
 // brackets recognises lo <= x && x < hi, where the entry gives the range.
 func (w *walker) brackets(cond ast.Expr) bool {
@@ -210,7 +251,7 @@ func Lossy(name string) bool {
 	return strings.HasPrefix(name, "math.") || slices.Contains([]string{"len", "min", "max", "strings.ToLower", "strings.ToUpper"}, name)
 }
 
-var identityName = regexp.MustCompile(`(^(?i:[c-lp-z]?id|idx|index|key|[a-z]*seq|nonce|num|number)|[a-z_.](ID|Id|Idx|Index|Key|Seq|Nonce|Num|Number))$`)
+var identityName = regexp.MustCompile(`(^(?i:[c-lp-z]?id|idx|index|key|[a-z]*seq|nonce|num|number)|[a-z_.](ID|Id|Idx|Index|Key|Seq|Nonce|Num|Number)|(?i:tiebreak(er)?))$`)
 
 // MayIdentify reports whether a field may well be different in each of a map's entries.
 // Text, hashes and pointers may; a number only if it is named like an identity.

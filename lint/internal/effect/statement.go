@@ -121,6 +121,7 @@ func (w *walker) clause(body []ast.Stmt, picks bool) {
 }
 
 func (w *walker) send(s *ast.SendStmt) {
+	defer w.doubting(code.IsMetric(w.TypeOf(s.Value)))()
 	queue := w.eval(s.Chan).Place.with(Step{Kind: Element, Whole: true})
 	w.record(Access{Op: Write, Place: anywhere, node: s, target: s.Chan})
 	w.record(Access{Op: Write, Place: queue, Uses: w.eval(s.Value).Uses, Manner: Sends, node: s, target: s.Chan, detail: true})

@@ -108,14 +108,14 @@ func (a *Analysis) summarize(f *code.Func) *Summary {
 	}
 	w.block(f.Body.List)
 	w.weigh(f)
-	summary, details := &Summary{Result: merge(w.results)}, w.details
+	summary, all, details := &Summary{Result: merge(w.results)}, slices.Concat(w.accesses, w.details), w.details
 	for _, access := range w.accesses {
 		if access.opaque() {
-			return summary.giveUp(slices.Concat(w.accesses, w.details))
+			return summary.giveUp(all)
 		}
 		if summary.Accesses = include(summary.Accesses, access); len(summary.Accesses) > maxAccesses {
-			if details = slices.Concat(w.accesses, w.details); !summary.coarsen() {
-				return summary.giveUp(details)
+			if details = all; !summary.coarsen() {
+				return summary.giveUp(all)
 			}
 		}
 	}
@@ -144,7 +144,7 @@ func include(list []Access, found Access) []Access {
 // giveUp makes s the summary of a function that may do anything, and does these things.
 func (s *Summary) giveUp(accesses []Access) *Summary {
 	s.Accesses, s.Details = []Access{{Op: Write, Place: anywhere}}, telling(accesses)
-	s.Result = Value{Place: anywhere, Uses: anyInput | s.Result.Uses}
+	s.Result = Value{Place: anywhere, Uses: anyInput | s.Result.Uses, Fails: s.Result.Fails}
 	return s
 }
 

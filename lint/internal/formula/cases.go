@@ -178,6 +178,22 @@ func (c *contest) ties() (ties Ties) {
 	return ties
 }
 
+// pinned returns the values that both items have in common because each equals the same third, as in a sort that puts "default" first.
+func (c *contest) pinned() (ties Ties) {
+	for i, q := range c.questions {
+		if q.kind != ofNew || q.subject.Op != Equal || c.answers[i] != 1 {
+			continue
+		}
+		if old := c.find(ofOld, q.subject); old >= 0 && c.answers[old] == 1 {
+			varying := slices.DeleteFunc(slices.Clone(q.subject.Args), func(t *Term) bool { return !t.mentions(c.new...) })
+			if len(varying) == 1 {
+				ties = append(ties, varying[0])
+			}
+		}
+	}
+	return ties
+}
+
 // Cover reports whether all of a value of type t is among the ties. Two
 // pointers to equal contents are still two pointers.
 func (ties Ties) Cover(value *Term, t types.Type) bool {

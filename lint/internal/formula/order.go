@@ -5,7 +5,7 @@ import "strconv"
 // EachTie calls tie for each case in which a comparison of the items a and b
 // does not put exactly one of them first, and reports whether it could try all
 // cases. The comparison is a "less" function's result or, if threeWay is set, a number.
-func EachTie(comparison, a, b *Term, threeWay bool, tie func(Ties)) bool {
+func EachTie(comparison, a, b *Term, threeWay bool, tie func(compared, pinned Ties)) bool {
 	c := newContest([]*Term{b}, []*Term{a})
 	less := comparison
 	if threeWay {
@@ -18,7 +18,7 @@ func EachTie(comparison, a, b *Term, threeWay bool, tie func(Ties)) bool {
 	c.discover(func() { c.holds(less); c.holds(swapped) })
 	for range c.cases() {
 		if c.holds(less) == c.holds(swapped) {
-			tie(c.ties())
+			tie(c.ties(), c.pinned())
 		}
 	}
 	return !c.failed

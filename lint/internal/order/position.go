@@ -20,7 +20,7 @@ func (j judge) sliced(slice *ast.SliceExpr, items effect.Items) Verdict {
 		return j.sequence(slice, items)
 	case constant && end == 0:
 		return Verdict{}
-	case (slice.Low == nil || j.Fixed(slice.Low)) && !j.filledUpTo(slice) && !j.mayBeSingle(slice.X):
+	case (slice.Low == nil || j.Fixed(slice.Low)) && !j.filledUpTo(slice) && !j.mayBeSingle(slice.X) && j.drainer(slice.X) == nil:
 		return evident(code.Short(slice) + " takes some of them by position")
 	}
 	return unproven(code.Short(slice.X) + " is used in that order").and(j.sequence(slice, items))
@@ -40,11 +40,26 @@ func (j judge) indexed(item *ast.IndexExpr) Verdict {
 			}
 		}
 	}
+	if loop := j.drainer(item.X); loop != nil {
+		return verdict.and(j.loop(effect.Loop{Node: loop, Cursor: j.Var(item.X)}))
+	}
 	_, role, _ := j.Parent(item)
 	if role == edge.AssignStmt_Lhs || j.inComparison(item) || j.mayBeSingle(item.X) || j.OnlyLogged(item) {
 		return verdict
 	}
 	return evident(code.Short(item) + " picks one by position")
+}
+
+// drainer returns the for len(s) > 0 { ... } around a use of a local work list, or nil.
+func (j judge) drainer(list ast.Expr) *ast.ForStmt {
+	for around := range j.Ancestors(list) {
+		if loop, ok := around.(*ast.ForStmt); ok && code.IsLocal(j.Var(list)) {
+			if op, limit := j.lengthTest(loop.Cond, list); op != token.ILLEGAL && limit == 0 {
+				return loop
+			}
+		}
+	}
+	return nil
 }
 
 // inComparison recognises the s[i] of func(i, j int) bool { ... }.

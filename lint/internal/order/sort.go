@@ -137,11 +137,13 @@ func (j judge) sortedByMethod(sort *ast.CallExpr, list ast.Expr, items effect.It
 // comparison judges a sort by the term of its comparison.
 func (j judge) comparison(sort *ast.CallExpr, term *formula.Term, threeWay bool, item types.Type, items effect.Items) Verdict {
 	level := effect.Safe
-	understood := formula.EachTie(term, first, second, threeWay, func(ties formula.Ties) {
+	understood := formula.EachTie(term, first, second, threeWay, func(ties, pinned formula.Ties) {
 		identified := func(ties formula.Ties) bool { return ties.Cover(first, item) || items.Identified(ties, first, item) }
 		partOfKey := items.Distinct && items.Fields == nil && hazard.Is[*types.Struct](item)
 		switch {
 		case identified(ties):
+		case identified(slices.Concat(ties, pinned)):
+			level = max(level, effect.Cleared)
 		case identified(slices.Concat(ties, ties.Coordinates())):
 			level = max(level, packed(ties, identified))
 		case j.delegates(sort), !partOfKey && slices.ContainsFunc(ties, func(tie *formula.Term) bool { return j.mayIdentify(tie, item) }):

@@ -38,7 +38,7 @@ func BreadthFirst(edges map[int]map[int]bool) (order []int) {
 	for queue := []int{0}; len(queue) > 0; {
 		node := queue[0]
 		order = append(order, node)
-		for next := range edges[node] { // want `picks one by position`
+		for next := range edges[node] { // want `one iteration changes order`
 			queue = append(queue, next)
 		}
 		if len(order) > len(edges) {

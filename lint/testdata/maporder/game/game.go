@@ -406,3 +406,37 @@ func (w *world) inTurn() []int32 {
 	}
 	return ids
 }
+
+func (w *world) admit(name string) error {
+	w.hook(name)
+	return town.CheckName(name)
+}
+
+func (w *world) admitAll() error {
+	for name := range w.wages { // want `whichever entry matches first`
+		if err := w.admit(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *world) WithPrefix(prefix string) (names []string) {
+	for name := range w.wages { // want `WithPrefix returns them in that order`
+		if strings.HasPrefix(name, prefix) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (w *world) LeaderFirst() []*unit {
+	return slices.SortedFunc(maps.Values(w.units), func(a, b *unit) int { // want `can tie`
+		if a == w.leader {
+			return -1
+		} else if b == w.leader {
+			return 1
+		}
+		return cmp.Compare(a.hp, b.hp)
+	})
+}

@@ -323,3 +323,14 @@ func encodersThatSort(m map[string]int, list []score) (string, []byte, error) {
 	text, err := json.Marshal(m)
 	return fmt.Sprint(m), text, err
 }
+
+func DefaultFirst(m map[string]int, preferred string) []string {
+	names := slices.Collect(maps.Keys(m))
+	sort.Slice(names, func(i, j int) bool {
+		if names[i] == preferred {
+			return true
+		}
+		return names[j] != preferred && names[i] < names[j]
+	})
+	return names
+}
