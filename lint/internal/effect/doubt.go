@@ -6,7 +6,6 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/sametick/sametick/internal/hazard"
 	"github.com/sametick/sametick/lint/internal/code"
@@ -99,10 +98,12 @@ func (a *Analysis) MayLog(call *ast.CallExpr) bool {
 	return named != nil && loggerName.MatchString(named.Name()) && a.TypeOf(call) == types.Type(results) && results.Len() == 0
 }
 
-// locks reports whether a function itself takes a lock.
+var synchronizers = names(`sync.*Lock sync/atomic.Add* sync/atomic.*.Add`)
+
+// locks reports whether a function itself takes a lock or makes an atomic change.
 func (a *Analysis) locks(f *code.Func) bool {
 	for n := range ast.Preorder(f.Body) {
-		if _, name := a.Call(n); strings.HasPrefix(name, "sync.") && strings.HasSuffix(name, "Lock") {
+		if _, name := a.Call(n); synchronizers.has(name) {
 			return true
 		}
 	}

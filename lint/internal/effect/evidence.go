@@ -19,7 +19,7 @@ func (w *walker) evidence() Escape {
 	accesses := slices.DeleteFunc(slices.Concat(w.accesses, w.details), func(a Access) bool {
 		return !a.credible() || !a.changes() && !a.callee && a.node != nil && w.keepsHouse(a.node) || w.filledInTurn(a) != nil || w.sortedAfterwards(a)
 	})
-	changes := slices.DeleteFunc(slices.Clone(accesses), func(a Access) bool { return !a.changes() || a.opaque() })
+	changes := slices.DeleteFunc(slices.Clone(accesses), func(a Access) bool { return !a.changes() || a.opaque() || w.mustBeUnique(a) })
 	slices.SortStableFunc(changes, func(a, b Access) int { return cmp.Compare(a.Doubt, b.Doubt) })
 	for _, change := range changes {
 		if (conflicts(change, change) || change.Manner == Draws && change.once == nil) && w.keepsOrder(change) && !w.unseen(change) {
@@ -47,7 +47,7 @@ func (w *walker) keepsOrder(a Access) bool {
 	case Otherwise, Resets:
 		_, byCall := a.node.(*ast.CallExpr) // of callees' stores, only that of a plain setter counts
 		setter := byCall && a.Doubt == 0 && !a.detail && a.Place.last().Kind == Field
-		if a.Op != Set || a.callee && !setter || w.isScratch(a) {
+		if a.Op != Set || a.callee && !setter || w.isScratch(a) || a.Place.staysWithEntry() {
 			return false
 		}
 	}
@@ -142,6 +142,9 @@ func (w *walker) collides(a Access) bool {
 		return look.Place.last().Kind == Element && look.Place.leadsTo(a.Place) &&
 			(look.Op == Init || look.Op == Read && look.node.End() <= a.node.Pos())
 	})
+	if !checked && w.isTable(w.loop.Over) {
+		return false
+	}
 	picked := checked && a.Place.tallied()
 	for e := a.target; e != nil; e = base(e) {
 		if slot, ok := ast.Unparen(e).(*ast.IndexExpr); ok {
@@ -156,5 +159,5 @@ func (w *walker) collides(a Access) bool {
 // gathers reports whether several entries evidently append different items to one slice.
 func (w *walker) gathers(a Access) bool {
 	_, grouped := ast.Unparen(a.target).(*ast.IndexExpr)
-	return a.Uses != 0 && (a.Place.common() || a.Place.tallied() || grouped)
+	return a.Uses != 0 && (a.Place.common() || a.Place.tallied() || grouped) && !w.inOwnCase(a.node)
 }

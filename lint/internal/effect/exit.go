@@ -217,12 +217,14 @@ func (w *walker) leave(at ast.Stmt, results []ast.Expr) {
 	w.loop.exits = append(w.loop.exits, e)
 }
 
-// failsWithout reports whether a change is to a variable of a function that only leaves the loop with an error.
+// failsWithout reports whether a change is to something that the function drops when it leaves
+// the loop: a container of its own, or its result if it fails.
 func (w *walker) failsWithout(a Access) bool {
 	v := w.Holder(a.target)
-	return v != nil && (v.Kind() == types.ResultVar || v.Kind() == types.LocalVar && a.Place.indexed() && w.Aliased(v) == nil) && !slices.ContainsFunc(w.loop.exits, func(e exit) bool {
+	own := v != nil && v.Kind() == types.LocalVar && a.Place.indexed() && w.Aliased(v) == nil
+	return (own || v != nil && v.Kind() == types.ResultVar) && !slices.ContainsFunc(w.loop.exits, func(e exit) bool {
 		_, returns := e.at.(*ast.ReturnStmt)
-		return !returns || !w.Enclosing(e.at).Fails()
+		return !returns || !own && !w.Enclosing(e.at).Fails()
 	})
 }
 

@@ -42,46 +42,6 @@ func (w *walker) assume(test *ast.IfStmt, outcome bool) {
 	w.picks = w.picks || outcome && (w.mayKeepBest(test.Cond, test.Body.List, test.Else == nil && role != edge.IfStmt_Else) || w.brackets(test.Cond))
 }
 
-// affirmed returns what is true, or yields a true ok, when cond comes out as given. Otherwise it returns nil.
-func (w *walker) affirmed(cond ast.Expr, outcome bool) ast.Expr {
-	if inner := code.Negated(cond); inner != nil {
-		return w.affirmed(inner, !outcome)
-	}
-	if !outcome {
-		return nil
-	}
-	if stores := w.Stores(w.local(cond)); len(stores) > 0 {
-		if assign, ok := stores[0].At.(*ast.AssignStmt); ok && len(assign.Rhs) == 1 {
-			return ast.Unparen(assign.Rhs[0])
-		}
-	}
-	return cond
-}
-
-// recognises reports whether a condition, coming out as given, may well hold of one entry only:
-// it matches text against other text, is the caller's own, or is a type assertion.
-func (w *walker) recognises(cond ast.Expr, outcome bool) bool {
-	test := w.affirmed(cond, outcome)
-	call, _ := w.Call(test)
-	if call == nil {
-		_, asserts := test.(*ast.TypeAssertExpr)
-		return asserts
-	}
-	return w.Callee(call) == nil && w.FuncOf(call.Fun) == nil || w.usesIteration(call) && slices.ContainsFunc(w.Operands(call), func(e ast.Expr) bool {
-		return !w.usesIteration(e) && !w.Fixed(e)
-	}) && slices.ContainsFunc(w.Operands(call), func(e ast.Expr) bool {
-		return isText(w.TypeOf(e))
-	})
-}
-
-var affixTests = names(`strings.Has*fix strings.Cut*fix bytes.Has*fix bytes.Cut*fix`)
-
-// isAffix recognises strings.HasPrefix(text, entry). The prefixes in such a table mostly exclude each other.
-func (w *walker) isAffix(cond ast.Expr, outcome bool) bool {
-	call, name := w.Call(w.affirmed(cond, outcome))
-	return affixTests.has(name) && len(call.Args) == 2 && !w.usesIteration(call.Args[0]) && w.usesIteration(call.Args[1])
-}
-
 // sortedAfterwards reports whether a callee changes something that the loop's function then sorts, or a field of which it does.
 func (w *walker) sortedAfterwards(a Access) bool {
 	call, _ := a.node.(*ast.CallExpr)
@@ -106,25 +66,6 @@ func (w *walker) sortedAfterwards(a Access) bool {
 
 var sorters = names(`sort.Sort sort.Stable sort.Slice sort.SliceStable sort.Strings sort.Ints slices.Sort slices.Sort*Func *.Sort`)
 
-// brackets recognises lo <= x && x < hi, where the entry gives the range.
-func (w *walker) brackets(cond ast.Expr) bool {
-	var fixed []ast.Expr
-	for _, part := range code.Split(cond, token.LAND) {
-		x, _, y := w.comparison(part)
-		if x == nil || w.usesIteration(x) == w.usesIteration(y) {
-			continue
-		}
-		if w.usesIteration(x) {
-			x = y
-		}
-		if !w.Fixed(x) && slices.ContainsFunc(fixed, func(e ast.Expr) bool { return w.Same(e, x) }) {
-			return true
-		}
-		fixed = append(fixed, x)
-	}
-	return false
-}
-
 // keepsHouse reports whether a value only decides when to do a chore that is not about
 // the entry: to flush a batch, to grow a buffer, or to check for cancellation now and then.
 func (w *walker) keepsHouse(read ast.Node) bool {
@@ -139,16 +80,6 @@ func (w *walker) keepsHouse(read ast.Node) bool {
 		}
 	}
 	return false
-}
-
-// namesEntry recognises a case of a switch on the loop's key, as in a parser of settings.
-func (w *walker) namesEntry(clause *ast.CaseClause) bool {
-	body, _, _ := w.Parent(clause)
-	parent, _, _ := w.Parent(body)
-	s, ok := parent.(*ast.SwitchStmt)
-	return ok && s.Tag != nil && clause.List != nil && w.loop != nil && len(w.loop.Vars) > 0 && w.loop.Vars[0] != nil &&
-		w.loop.Items[0].Distinct && w.Contains(w.Resolve(s.Tag), w.loop.Vars[0]) &&
-		(w.Same(s.Tag, w.loop.Vars[0]) || hazard.IsBasic(w.TypeOf(s.Tag), types.IsString))
 }
 
 // comparison returns the parts of x op y, also where a function or method compares them.

@@ -22,6 +22,7 @@ type Items struct {
 	SortedBy int
 	// VisitedBy, if it is not 0, says that a function hands each of them to its parameter of that number.
 	VisitedBy int
+	Stoppable bool // that function may stop at the parameter's word
 }
 
 // Identified reports whether two items that tie in these values are as good as one.
@@ -137,7 +138,7 @@ func (a *Analysis) everReplaced(e ast.Expr) bool {
 
 func (w *walker) collections() (list []Collection) {
 	for _, a := range w.accesses {
-		if a.Op != Append || a.Place.own() >= 0 || a.once != nil {
+		if a.Op != Append || a.Place.own() >= 0 || w.appendsAlone(a) {
 			continue
 		}
 		if i := slices.IndexFunc(list, func(c Collection) bool { return w.Same(c.Target, a.target) }); i >= 0 {
@@ -155,6 +156,13 @@ func (w *walker) collections() (list []Collection) {
 		list = append(list, *w.loop.yields)
 	}
 	return list
+}
+
+// appendsAlone reports whether one iteration at most appends to a's list.
+func (w *walker) appendsAlone(a Access) bool {
+	return a.once != nil && !slices.ContainsFunc(w.accesses, func(b Access) bool {
+		return b.Op == Append && b.once != a.once && conflicts(Access{Op: Write, Place: a.Place}, b)
+	})
 }
 
 // filledInTurn returns s if an access is part of s[n] = x or &s[n], where the loop counts n up.

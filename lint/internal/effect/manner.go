@@ -15,6 +15,8 @@ func (w *walker) classify(a *Access, target, source ast.Expr) {
 	cut, _ := ast.Unparen(source).(*ast.SliceExpr)
 	call, name := w.Call(source)
 	switch {
+	case name == "append" && w.isEmptied(call.Args[0]):
+		a.Manner, a.Uses = Resets, a.Uses.possible() // a buffer that is used again
 	case w.Types[source].IsNil() || cut != nil && w.Fixed(cut.High):
 		a.Manner = Resets
 	case t == nil || !w.derives(source, target, map[*types.Var]bool{}):
@@ -35,6 +37,16 @@ func (w *walker) classify(a *Access, target, source ast.Expr) {
 			}
 		}
 	}
+}
+
+// isEmptied recognises s[:0].
+func (w *walker) isEmptied(e ast.Expr) bool {
+	cut, ok := ast.Unparen(e).(*ast.SliceExpr)
+	if !ok {
+		return false
+	}
+	end, constant := w.Number(cut.High)
+	return constant && end == 0
 }
 
 // extends reports whether a callee does nothing but return one of its operands, perhaps appended to.

@@ -37,11 +37,25 @@ func (p Place) common() bool {
 		case step.picksSlot(), step.Key.Input != 0:
 			common = false
 		case step.Kind == Deref && i > 0:
-			backPointer := p.Steps[i-1].Kind == Field && step.Name != "" && step == p.Steps[0]
-			common = common || p.Steps[i-1].Borrows || backPointer
+			common = common || p.Steps[i-1].Borrows || p.pointsBack(i)
 		}
 	}
 	return common
+}
+
+// pointsBack reports whether step i follows a field to the type at which the path starts, as u.world does in w.units[id].world.
+func (p Place) pointsBack(i int) bool {
+	return i > 0 && p.Steps[i-1].Kind == Field && p.Steps[i].Kind == Deref && p.Steps[i].Name != "" && p.Steps[i] == p.Steps[0]
+}
+
+// staysWithEntry reports whether a path goes through the entry, and not back to what holds it.
+func (p Place) staysWithEntry() bool {
+	for i := range p.Steps {
+		if p.pointsBack(i) {
+			return false
+		}
+	}
+	return p.throughEntry()
 }
 
 // tallied reports whether a path picks a slot of a common container by something other than the key.

@@ -32,7 +32,7 @@ func (j judge) result(call *ast.CallExpr, items effect.Items) Verdict {
 		return j.sortedBy(call, call.Args[n-1], items)
 	}
 	if n := items.VisitedBy; n > 0 && n <= len(call.Args) {
-		return j.visitor(call.Args[n-1])
+		return j.visitor(call.Args[n-1], items.Stoppable)
 	}
 	return j.sequence(call, items)
 }

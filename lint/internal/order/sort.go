@@ -52,9 +52,15 @@ func (j judge) sorts(e ast.Expr, items effect.Items) (*ast.CallExpr, Verdict) {
 	return j.helperSorts(call, e, items)
 }
 
-// maySort recognises a sort that cannot be followed: of a part of e, or by another package's helper.
+// maySort recognises a sort that cannot be followed: of a part of e, of another name for it, or by another package's helper.
 func (j judge) maySort(e ast.Expr) bool {
 	parent, role, _ := j.Parent(e)
+	if alias := j.Var(j.Destination(e)); code.IsLocal(alias) && !j.Reassigned(alias) {
+		return slices.ContainsFunc(j.Mentions(alias), func(use ast.Expr) bool {
+			sort, tied := j.sorts(use, effect.Items{})
+			return sort != nil && tied.Level != effect.Evident
+		})
+	}
 	if role == edge.SliceExpr_X && parent.(*ast.SliceExpr).High == nil {
 		sort, tied := j.sorts(parent.(ast.Expr), effect.Items{})
 		return sort != nil && tied.Level != effect.Evident

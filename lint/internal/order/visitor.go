@@ -2,6 +2,7 @@ package order
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -21,7 +22,7 @@ func (j judge) visits(loop ast.Node) Verdict {
 	j.open[loop] = true
 	for i, param := range slices.Collect(f.Signature.Params().Variables()) {
 		if slices.ContainsFunc(j.Called(param), func(call *ast.CallExpr) bool { return code.Within(call.Pos(), loop) }) {
-			verdict, items := unproven("the loop calls "+param.Name()+" in that order"), effect.Items{VisitedBy: i + 1}
+			verdict, items := unproven("the loop calls "+param.Name()+" in that order"), effect.Items{VisitedBy: i + 1, Stoppable: mayStop(loop)}
 			verdict.Returned, verdict.Besides = &items, effect.Unproven
 			for _, use := range j.Mentions(f.Object) {
 				if call, role, _ := j.Parent(use); role == edge.CallExpr_Fun {
@@ -38,12 +39,12 @@ func (j judge) visits(loop ast.Node) Verdict {
 }
 
 // visitor judges a function that is called for each item.
-func (j judge) visitor(e ast.Expr) Verdict {
+func (j judge) visitor(e ast.Expr, stoppable bool) Verdict {
 	verdict := unproven("the loop calls " + code.Short(e) + " in that order")
 	if f := j.FuncOf(e); f != nil && !j.open[f.Node] {
 		j.open[f.Node] = true
 		loop, results := callback(f), f.Signature.Results()
-		loop.Filters = results.Len() != 1 || !hazard.IsBasic(results.At(0).Type(), types.IsBoolean) // only false stops it
+		loop.Filters = !stoppable || results.Len() != 1 || !hazard.IsBasic(results.At(0).Type(), types.IsBoolean) // only false stops it
 		for range loop.Vars {
 			loop.Items = append(loop.Items, effect.Items{Distinct: len(loop.Items) == 0})
 		}
@@ -52,4 +53,14 @@ func (j judge) visitor(e ast.Expr) Verdict {
 		}
 	}
 	return verdict
+}
+
+func mayStop(loop ast.Node) bool {
+	for n := range ast.Preorder(loop) {
+		jump, jumps := n.(*ast.BranchStmt)
+		if _, returns := n.(*ast.ReturnStmt); returns || jumps && jump.Tok != token.CONTINUE {
+			return true
+		}
+	}
+	return false
 }

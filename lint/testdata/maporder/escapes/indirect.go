@@ -106,18 +106,6 @@ func notScratch(stock map[string]int) (total int, last func() int) {
 	return total + after, func() int { return captured }
 }
 
-type purse struct{ coins int }
-
-type guildsman struct{ purse *purse }
-
-func join(guild *purse) *guildsman { return &guildsman{guild} }
-
-func sharedObjects(members map[int]*guildsman) {
-	for id, m := range members { // want `range over map`
-		m.purse.coins = id
-	}
-}
-
 type firstSeen struct{ id, members int }
 
 func tallyKeepsFirst(teamOf map[int]int, teams map[int]firstSeen) {

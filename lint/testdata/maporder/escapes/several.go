@@ -53,3 +53,23 @@ func grownSince(m, other map[string]int) (name string) {
 	}
 	return name
 }
+
+func OnePerKey(m map[string]int) (list, other []int) {
+	for k, v := range m { // want `returns them in that order`
+		if k == "wood" {
+			list = append(list, v)
+		}
+		if k == "wool" {
+			list = append(list, -v)
+		}
+	}
+	for k, v := range m { // want `returned in that order`
+		switch k {
+		case "wood":
+			other = append(other, v)
+		case "wool":
+			other = append(other, -v)
+		}
+	}
+	return list, other
+}

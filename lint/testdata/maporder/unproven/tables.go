@@ -1,6 +1,7 @@
 package unproven
 
 import (
+	"errors"
 	"slices"
 	"sort"
 	"strings"
@@ -91,4 +92,107 @@ func leaves(root any) (n int) {
 		n++
 	}
 	return n
+}
+
+func OnlyFormat(flags map[string]bool) (format string, err error) {
+	for name, set := range flags { // want "maporder"
+		if set {
+			if format != "" {
+				return "", errTwice
+			}
+			format = name
+		}
+	}
+	return format, nil
+}
+
+var errTwice = errors.New("more than one")
+
+func OnlyPage(pages map[int]bool) (int, error) {
+	page, count := 0, 0
+	for n, selected := range pages { // want "maporder"
+		if selected {
+			page = n
+			count++
+		}
+	}
+	if count != 1 {
+		return 0, errTwice
+	}
+	return page, nil
+}
+
+var registers = map[int]string{0: "Rax", 1: "Rdx"}
+
+func Registers() map[string]int {
+	numbers := map[string]int{}
+	for n, name := range registers { // want "maporder"
+		numbers[strings.ToLower(name)] = n
+	}
+	return numbers
+}
+
+func Parse(reply map[any][]string) (m Manifest) {
+	for k, v := range reply { // want "maporder"
+		name, _ := k.(string)
+		switch name {
+		case "names":
+			for _, item := range v {
+				m.Names = append(m.Names, item)
+			}
+		}
+	}
+	return m
+}
+
+func SortedUnderAnotherName(stock map[string]int) *Manifest {
+	m := new(Manifest)
+	for name := range stock { // want "maporder"
+		m.Names = append(m.Names, name)
+	}
+	names := m.Names
+	slices.Sort(names)
+	return m
+}
+
+func sameItems(groups map[string][]int, want []int) bool {
+	var sorted []int
+	for _, group := range groups { // want "maporder"
+		sorted = append(sorted[:0], group...)
+		slices.Sort(sorted)
+		if !slices.Equal(sorted, want) {
+			return false
+		}
+	}
+	return true
+}
+
+type (
+	cursor struct{ offset int }
+	lease  struct {
+		from   *cursor
+		offset int
+	}
+)
+
+func (c *cursor) seek(offset int) { c.offset = offset }
+func (c *cursor) lease() *lease   { return &lease{c, c.offset} }
+
+func release(leases map[int]*lease) {
+	for _, l := range leases { // want "maporder"
+		l.from.seek(l.offset)
+	}
+}
+
+func (w *world) retain(keep func(string) bool, dropped func()) {
+	for name := range w.stock { // want "maporder"
+		if !keep(name) {
+			delete(w.stock, name)
+			dropped()
+		}
+	}
+}
+
+func (w *world) retainWanted(wanted map[string]bool) {
+	w.retain(func(name string) bool { return wanted[name] }, nil)
 }

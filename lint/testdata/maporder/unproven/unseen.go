@@ -210,3 +210,15 @@ func packedWithPriority(priority map[int]int) []int {
 	sort.Slice(ids, func(i, j int) bool { return priority[ids[i]]*100+ids[i] < priority[ids[j]]*100+ids[j] })
 	return ids
 }
+
+type coffer struct{ coins int }
+
+type guildsman struct{ purse *coffer }
+
+func join(guild *coffer) *guildsman { return &guildsman{guild} }
+
+func sharedThroughEntries(members map[int]*guildsman) {
+	for id, m := range members { // want `range over map`
+		m.purse.coins = id
+	}
+}

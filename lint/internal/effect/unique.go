@@ -1,0 +1,130 @@
+package effect
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/sametick/sametick/internal/hazard"
+	"github.com/sametick/sametick/lint/internal/code"
+)
+
+// These guesses, like those in guess.go, recognise code that expects one entry to match.
+
+// mustBeUnique recognises a store whose function fails, or looks no further, unless one entry gets there:
+//
+//	if found != nil { return errTwice }; found = k
+//	found = k; matches++ ... if matches != 1
+func (w *walker) mustBeUnique(a Access) bool {
+	if a.callee || a.Op != Set || a.Manner == Steps {
+		return false
+	}
+	return slices.ContainsFunc(code.Statements(w.blockOf(a.node)), func(stmt ast.Stmt) bool {
+		if count, ok := stmt.(*ast.IncDecStmt); ok {
+			return slices.ContainsFunc(w.Mentions(w.Object(count.X)), func(use ast.Expr) bool {
+				test, _, _ := w.Parent(use)
+				_, op, y := code.Arithmetic(test)
+				limit, _ := w.Number(y)
+				return limit == 1 && (op == token.EQL || op == token.NEQ || op == token.GTR)
+			})
+		}
+		test, ok := stmt.(*ast.IfStmt)
+		if !ok || stmt.Pos() > a.node.Pos() || !w.Leaves(test.Body.List) || !w.Enclosing(stmt).Fails() {
+			return false
+		}
+		x, op, y := code.Arithmetic(test.Cond)
+		_, returns := test.Body.List[len(test.Body.List)-1].(*ast.ReturnStmt)
+		return returns && op == token.NEQ && w.Same(x, a.target) && w.Fixed(y)
+	})
+}
+
+// isTable reports whether all of a map's entries are written out in the source, where their author has seen them together.
+func (w *walker) isTable(m ast.Expr) bool {
+	stores := w.Stores(w.Var(m))
+	if len(stores) != 1 || stores[0].Target == nil || w.Var(m).Kind() != types.PackageVar {
+		return false
+	}
+	lit, ok := ast.Unparen(stores[0].Value).(*ast.CompositeLit)
+	return ok && len(lit.Elts) > 0
+}
+
+// inOwnCase reports whether n is in a case for one key.
+func (w *walker) inOwnCase(n ast.Node) bool {
+	for around := range w.Ancestors(n) {
+		if clause, ok := around.(*ast.CaseClause); ok && len(clause.List) == 1 && w.namesEntry(clause) {
+			return true
+		}
+	}
+	return false
+}
+
+// namesEntry recognises a case of a switch on the loop's key, as in a parser of settings.
+func (w *walker) namesEntry(clause *ast.CaseClause) bool {
+	body, _, _ := w.Parent(clause)
+	parent, _, _ := w.Parent(body)
+	s, ok := parent.(*ast.SwitchStmt)
+	if !ok || s.Tag == nil || clause.List == nil || w.loop == nil || len(w.loop.Vars) == 0 || w.loop.Vars[0] == nil || !w.loop.Items[0].Distinct {
+		return false
+	}
+	return w.locals[w.Var(s.Tag)].Key.Input > 0 || w.Contains(w.Resolve(s.Tag), w.loop.Vars[0]) && hazard.IsBasic(w.TypeOf(s.Tag), types.IsString)
+}
+
+var affixTests = names(`strings.Has*fix strings.Cut*fix bytes.Has*fix bytes.Cut*fix`)
+
+// isAffix recognises strings.HasPrefix(text, entry). The prefixes in such a table mostly exclude each other.
+func (w *walker) isAffix(cond ast.Expr, outcome bool) bool {
+	call, name := w.Call(w.affirmed(cond, outcome))
+	return affixTests.has(name) && len(call.Args) == 2 && !w.usesIteration(call.Args[0]) && w.usesIteration(call.Args[1])
+}
+
+// affirmed returns what is true, or yields a true ok, when cond comes out as given. Otherwise it returns nil.
+func (w *walker) affirmed(cond ast.Expr, outcome bool) ast.Expr {
+	if inner := code.Negated(cond); inner != nil {
+		return w.affirmed(inner, !outcome)
+	}
+	if !outcome {
+		return nil
+	}
+	if stores := w.Stores(w.local(cond)); len(stores) > 0 {
+		if assign, ok := stores[0].At.(*ast.AssignStmt); ok && len(assign.Rhs) == 1 {
+			return ast.Unparen(assign.Rhs[0])
+		}
+	}
+	return cond
+}
+
+// recognises reports whether a condition, coming out as given, may well hold of one entry only:
+// it matches text against other text, is the caller's own, or is a type assertion.
+func (w *walker) recognises(cond ast.Expr, outcome bool) bool {
+	test := w.affirmed(cond, outcome)
+	call, _ := w.Call(test)
+	if call == nil {
+		_, asserts := test.(*ast.TypeAssertExpr)
+		return asserts
+	}
+	return w.Callee(call) == nil && w.FuncOf(call.Fun) == nil || w.usesIteration(call) && slices.ContainsFunc(w.Operands(call), func(e ast.Expr) bool {
+		return !w.usesIteration(e) && !w.Fixed(e)
+	}) && slices.ContainsFunc(w.Operands(call), func(e ast.Expr) bool {
+		return isText(w.TypeOf(e))
+	})
+}
+
+// brackets recognises lo <= x && x < hi, where the entry gives the range.
+func (w *walker) brackets(cond ast.Expr) bool {
+	var fixed []ast.Expr
+	for _, part := range code.Split(cond, token.LAND) {
+		x, _, y := w.comparison(part)
+		if x == nil || w.usesIteration(x) == w.usesIteration(y) {
+			continue
+		}
+		if w.usesIteration(x) {
+			x = y
+		}
+		if !w.Fixed(x) && slices.ContainsFunc(fixed, func(e ast.Expr) bool { return w.Same(e, x) }) {
+			return true
+		}
+		fixed = append(fixed, x)
+	}
+	return false
+}
