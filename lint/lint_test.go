@@ -1,6 +1,7 @@
 package lint_test
 
 import (
+	"fmt"
 	"go/types"
 	"io/fs"
 	"os"
@@ -130,5 +131,46 @@ func (c *column) fill(rows map[int]bool) {
 	for row := range rows { // want "maporder"
 		c.set(row)
 	}
+}`}), newAnalyzer(), "./...")
+}
+
+// None of these may take time that explodes with its size, or be given up on for its size.
+func TestLargeLoopsAreJudged(t *testing.T) {
+	t.Parallel()
+	var doublings strings.Builder
+	for i := range 50 {
+		fmt.Fprintf(&doublings, "x%d := x%d | x%[2]d\n", i+1, i)
+	}
+	analysistest.Run(t, writeModule(t, map[string]string{"sim/sim.go": `//detlint:sim
+package sim
+
+import "fmt"
+
+func nested(m, out map[string]int) {
+	for k, v := range m {
+		out[` + strings.Repeat(`fmt.Sprintf("%s.", `, 50) + "k" + strings.Repeat(")", 50) + `] = v
+	}
+}
+
+func long(m map[int]int) (sum int) {
+	add := func(n int) { sum += n }
+	twice := func(n int) { add(n); add(n) }
+	for k := range m {` + strings.Repeat("twice(k)\n", 300) + `}
+	return sum
+}
+
+func doubled(m map[int]int) (best int) {
+	for x0 := range m {` + doublings.String() + `if x50 > best { best = x50 }
+	}
+	return best
+}
+
+func drained(m map[int]int) (sum int) {
+	var work []int
+	for k := range m { // want "maporder"
+		work = append(work, k)
+	}
+	for len(work) > 0 {` + strings.Repeat("sum += work[0]; work = append(work, sum)\n", 300) + `}
+	return sum
 }`}), newAnalyzer(), "./...")
 }

@@ -178,15 +178,23 @@ func carriesOver(n ast.Node, use ast.Expr, v types.Object) bool {
 // jumpsBack reports whether a goto after a use leads to a label of block before it, and does not declare v anew.
 func (p *Package) jumpsBack(block ast.Node, use ast.Expr, v types.Object) bool {
 	return slices.ContainsFunc(Statements(block), func(stmt ast.Stmt) bool {
-		labelled, ok := stmt.(*ast.LabeledStmt)
-		if !ok || stmt.Pos() > use.Pos() || stmt.Pos() < v.Pos() && v.Pos() < use.Pos() {
+		if stmt.Pos() > use.Pos() || stmt.Pos() < v.Pos() && v.Pos() < use.Pos() {
 			return false
 		}
-		return slices.ContainsFunc(p.uses[p.Defs[labelled.Label]], func(label *ast.Ident) bool {
-			jump, _, _ := p.Parent(label)
-			return jump.(*ast.BranchStmt).Tok == token.GOTO && label.Pos() > use.Pos()
-		})
+		return slices.ContainsFunc(p.Gotos(stmt), func(at token.Pos) bool { return at > use.Pos() })
 	})
+}
+
+// Gotos returns the places of the goto statements that lead to n.
+func (p *Package) Gotos(n ast.Node) (list []token.Pos) {
+	for labelled, ok := n.(*ast.LabeledStmt); ok; labelled, ok = labelled.Stmt.(*ast.LabeledStmt) {
+		for _, label := range p.uses[p.Defs[labelled.Label]] {
+			if jump, _, _ := p.Parent(label); jump.(*ast.BranchStmt).Tok == token.GOTO {
+				list = append(list, jump.Pos())
+			}
+		}
+	}
+	return list
 }
 
 // Leaves reports whether a list of statements ends by jumping or panicking.

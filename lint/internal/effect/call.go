@@ -34,13 +34,13 @@ func (w *walker) call(call *ast.CallExpr) Value {
 		return Value{Uses: w.evalAll(call.Args...) | anyInput}
 	}
 	if f := w.FuncOf(call.Fun); f != nil && f.Object == nil {
-		arguments := w.arguments(call)
+		arguments, _ := w.arguments(call)
 		defer func(outer bool) { w.indirect = outer }(w.indirect)
 		w.indirect = w.indirect || w.FuncAt(ast.Unparen(call.Fun)) == nil
 		return w.inline(f, arguments)
 	}
 	fn := w.Callee(call)
-	arguments := w.arguments(call)
+	arguments, key := w.arguments(call)
 	if fn == nil {
 		start := len(w.accesses)
 		v := w.Var(call.Fun)
@@ -55,6 +55,7 @@ func (w *walker) call(call *ast.CallExpr) Value {
 		return w.dynamic(call, arguments)
 	}
 	if value, known := w.library(call, fn, arguments); known {
+		value.Key = w.formatted(call, name, key)
 		return value
 	}
 	callees := w.targets(fn)
@@ -134,7 +135,8 @@ func (w *walker) opaque(at ast.Node) Value {
 }
 
 // arguments evaluates a call's receiver and arguments, one value for each input of the callee.
-func (w *walker) arguments(call *ast.CallExpr) (values []Value) {
+// It also returns the key of the last operand that has one.
+func (w *walker) arguments(call *ast.CallExpr) (values []Value, key Key) {
 	if w.Receiver(call) != nil {
 		values = append(values, w.receiver(ast.Unparen(call.Fun).(*ast.SelectorExpr)))
 	}
@@ -145,13 +147,16 @@ func (w *walker) arguments(call *ast.CallExpr) (values []Value) {
 	for _, arg := range call.Args[:fixed] {
 		values = append(values, w.eval(arg))
 	}
+	for _, value := range values {
+		key = value.Key.or(key)
+	}
 	var rest Value
 	for _, arg := range call.Args[fixed:] {
 		value := w.eval(arg)
 		w.record(Access{Op: Survey, Place: value.Place, node: arg, target: arg})
-		rest.Uses |= value.Uses
+		rest.Uses, key = rest.Uses|value.Uses, value.Key.or(key)
 	}
-	return append(values, rest)
+	return append(values, rest), key
 }
 
 func (w *walker) receiver(sel *ast.SelectorExpr) Value {
@@ -240,9 +245,13 @@ func (w *walker) iterate(iterator ast.Expr) {
 
 // inline walks a function literal where it is called.
 func (w *walker) inline(f *code.Func, arguments []Value) Value {
-	if *w.inlined++; len(w.entered) > maxDepth || *w.inlined > maxInlined {
+	if len(w.entered) == 0 {
+		*w.inlined -= inlinedPerCall
+	}
+	if len(w.entered) > maxDepth || len(w.entered) > 0 && *w.inlined >= maxInlined {
 		return w.opaque(f.Node)
 	}
+	*w.inlined++
 	if again, entered := w.entered[f.Node]; again {
 		return Value{Uses: anyInput}
 	} else if entered {
@@ -269,6 +278,7 @@ func (w *walker) inline(f *code.Func, arguments []Value) Value {
 // These bound the literals that are walked for one function or loop. Those that are stored
 // in one field and call it, as wrappers do, could otherwise be combined in every order.
 const (
-	maxDepth   = 3
-	maxInlined = 256
+	maxDepth       = 3
+	maxInlined     = 256
+	inlinedPerCall = 8 // each outermost call allows this many more, so mere length is no obstacle
 )

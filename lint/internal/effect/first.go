@@ -9,17 +9,26 @@ import (
 	"github.com/sametick/sametick/lint/internal/code"
 )
 
-// singlesOut reports whether cond, a chain of the operator join, compares the
-// key with a value that is the same in all iterations.
-func (w *walker) singlesOut(cond ast.Expr, join, compare token.Token) bool {
-	return w.loop != nil && w.nested == 0 && slices.ContainsFunc(code.Split(cond, join), func(part ast.Expr) bool {
-		left, op, right := code.Arithmetic(part)
-		if op != compare {
-			return false
+// singleOut sets w.once if a part of cond compares the loop's key with something that is the same in every iteration.
+func (w *walker) singleOut(cond ast.Expr, join, compare token.Token) {
+	if w.loop == nil || w.nested > 0 {
+		return
+	}
+	for _, part := range code.Split(cond, join) {
+		if left, op, right := code.Arithmetic(part); op == compare {
+			if x, y := w.eval(left), w.eval(right); x.Key.Input != 0 && y.Uses == 0 || y.Key.Input != 0 && x.Uses == 0 {
+				w.once = part
+				return
+			}
 		}
-		x, y := w.eval(left), w.eval(right)
-		return x.Key.Input != 0 && y.Uses == 0 || y.Key.Input != 0 && x.Uses == 0
-	})
+	}
+}
+
+// sameEntry reports whether two comparisons of singleOut let the same iteration through.
+func (w *walker) sameEntry(a, b ast.Node) bool {
+	ax, _, ay := code.Arithmetic(a)
+	bx, _, by := code.Arithmetic(b)
+	return a == b || w.Same(ax, bx) && w.Same(ay, by) || w.Same(ax, by) && w.Same(ay, bx)
 }
 
 // firstTime handles work that is done when a slot is found empty, fills the

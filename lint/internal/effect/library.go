@@ -120,9 +120,6 @@ func (w *walker) library(call *ast.CallExpr, fn *types.Func, arguments []Value) 
 		}
 		w.record(access)
 	}
-	if keepsKeys(name) {
-		result.Key = w.formatted(call, name)
-	}
 	return result, true
 }
 
@@ -234,17 +231,12 @@ func keepsKeys(name string) bool {
 	}, name)
 }
 
-// formatted returns the key of text made from a key and otherwise from fixed parts.
-func (w *walker) formatted(call *ast.CallExpr, name string) (key Key) {
-	if name == "fmt.Sprintf" && !keepsOperands(w.Types[call.Args[0]].Value) {
-		return key
+// formatted returns the key of a library call's result, if that is text made from an operand with the given key.
+func (w *walker) formatted(call *ast.CallExpr, name string, key Key) Key {
+	if key.Input == 0 || !keepsKeys(name) || name == "fmt.Sprintf" && !keepsOperands(w.Types[call.Args[0]].Value) {
+		return Key{}
 	}
-	for _, operand := range w.Operands(call) {
-		if value := w.eval(operand); value.Key.Input != 0 {
-			key = value.Key.through(name)
-		}
-	}
-	return key
+	return key.through(name)
 }
 
 var cutsShort = regexp.MustCompile(`%[-+# \d]*[.T]`)

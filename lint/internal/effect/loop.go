@@ -22,7 +22,8 @@ type Items struct {
 	SortedBy int
 	// VisitedBy, if it is not 0, says that a function hands each of them to its parameter of that number.
 	VisitedBy int
-	Stoppable bool // that function may stop at the parameter's word
+	// Stoppable says that the parameter's result may make that function stop early.
+	Stoppable bool
 }
 
 // Identified reports whether two items that tie in these values are as good as one.
@@ -161,7 +162,7 @@ func (w *walker) collections() (list []Collection) {
 // appendsAlone reports whether one iteration at most appends to a's list.
 func (w *walker) appendsAlone(a Access) bool {
 	return a.once != nil && !slices.ContainsFunc(w.accesses, func(b Access) bool {
-		return b.Op == Append && b.once != a.once && conflicts(Access{Op: Write, Place: a.Place}, b)
+		return b.Op == Append && conflicts(Access{Op: Write, Place: a.Place}, b) && !w.sameEntry(a.once, b.once)
 	})
 }
 

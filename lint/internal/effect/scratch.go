@@ -8,18 +8,21 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 
+	"github.com/sametick/sametick/internal/hazard"
 	"github.com/sametick/sametick/lint/internal/code"
 )
 
 // adoptScratch treats a variable as the iteration's own if it is only declared
 // outside the loop: each iteration sets it first, and nothing reads what the last one left.
 func (w *walker) adoptScratch(loop ast.Node) (adopted bool) {
+	seen := map[*types.Var]bool{}
 	for n := range ast.Preorder(loop) {
 		id, ok := n.(*ast.Ident)
-		if !ok || !code.IsLocal(w.Var(id)) {
+		if !ok || !code.IsLocal(w.Var(id)) || seen[w.Var(id)] {
 			continue
 		}
-		if v := w.Var(id); !code.Within(v.Pos(), loop) && w.setsFirst(loop, v) == id && w.onlyScratch(v, loop) {
+		v := w.Var(id)
+		if seen[v] = true; !code.Within(v.Pos(), loop) && w.setsFirst(loop, v) == id && w.onlyScratch(v, loop) {
 			w.locals[v], adopted = Value{Uses: anyInput}, true
 		}
 	}
@@ -40,7 +43,10 @@ func (w *walker) setsFirst(loop ast.Node, v *types.Var) ast.Expr {
 		}
 	case edge.AssignStmt_Lhs:
 		assign := parent.(*ast.AssignStmt)
-		if assign.Tok == token.ASSIGN && slices.Contains(s.Body.List, ast.Stmt(assign)) && (len(mentions) == 1 || mentions[1].Pos() >= assign.End()) {
+		skipped := slices.ContainsFunc(s.Body.List, func(stmt ast.Stmt) bool {
+			return stmt.Pos() > assign.Pos() && slices.ContainsFunc(w.Gotos(stmt), func(at token.Pos) bool { return at < assign.Pos() })
+		})
+		if assign.Tok == token.ASSIGN && slices.Contains(s.Body.List, ast.Stmt(assign)) && !skipped && (len(mentions) == 1 || mentions[1].Pos() >= assign.End()) {
 			return mentions[0]
 		}
 	}
@@ -50,7 +56,7 @@ func (w *walker) setsFirst(loop ast.Node, v *types.Var) ast.Expr {
 // onlyScratch reports whether nothing outside a loop reads what the loop leaves in v.
 func (w *walker) onlyScratch(v *types.Var, loop ast.Node) bool {
 	return v.Kind() == types.LocalVar && !slices.ContainsFunc(w.Mentions(v), func(use ast.Expr) bool {
-		if w.aliases(use) || !code.Within(v.Pos(), w.Enclosing(use).Node) {
+		if w.aliases(use) && !w.lent(use) || !code.Within(v.Pos(), w.Enclosing(use).Node) {
 			return true // a pointer or a closure may be used at any time
 		}
 		follows := use.Pos() >= loop.End() || use.Pos() < loop.Pos() && w.Repeats(use, loop, v)
@@ -58,39 +64,60 @@ func (w *walker) onlyScratch(v *types.Var, loop ast.Node) bool {
 	})
 }
 
+// lent recognises the array of f(array[:]), in a loop that sets it first, if the call does not hand the slice back.
+func (w *walker) lent(array ast.Expr) bool {
+	slice, role, _ := w.Parent(array)
+	parent, _, i := w.Parent(slice)
+	call, name := w.Call(parent)
+	if role != edge.SliceExpr_X || call == nil {
+		return false
+	}
+	copied := name == "append" && i > 0 && call.Ellipsis.IsValid()
+	return (copied || !hazard.Is[*types.Slice](w.TypeOf(call))) && slices.ContainsFunc(slices.Collect(w.Ancestors(call)), func(around ast.Node) bool {
+		return code.IsLoop(around) && w.setsFirst(around, w.Var(array)) != nil
+	})
+}
+
 // overwritten reports whether a use of a variable sets it, or comes after something that does, with no run of loop between.
 func (w *walker) overwritten(use ast.Expr, loop ast.Node) bool {
-	v := w.Var(use)
-	sets := func(at ast.Node) bool {
-		return slices.ContainsFunc(w.Stores(v), func(s code.Store) bool {
-			return s.At == at && w.Var(s.Target) == v && (s.Op == token.ASSIGN || s.Op == token.RANGE)
-		})
-	}
-	if parent, role, _ := w.Parent(use); sets(parent) && role != edge.AssignStmt_Rhs && role != edge.RangeStmt_X {
+	isVar := func(e ast.Expr) bool { return w.Var(e) == w.Var(use) }
+	if parent, _, _ := w.Parent(use); slices.Contains(overwrites(parent), use) {
 		return true
 	}
 	for around := range w.Ancestors(use) {
 		if code.IsLoop(around) && code.Within(loop.Pos(), around) {
 			return false
 		}
-		if code.IsLoop(around) && code.Within(use.Pos(), code.LoopBody(around)) && sets(around) {
+		if code.IsLoop(around) && code.Within(use.Pos(), code.LoopBody(around)) && slices.ContainsFunc(overwrites(around), isVar) {
 			return true
 		}
 		for _, stmt := range slices.Backward(code.Statements(around)) {
-			_, jumpedTo := stmt.(*ast.LabeledStmt)
 			switch {
 			case stmt.Pos() > use.Pos():
-			case jumpedTo:
+			case w.Gotos(stmt) != nil:
 				return false
 			case stmt.End() > use.Pos():
 			case code.Within(loop.Pos(), stmt):
 				return false
-			case !code.IsLoop(stmt) && sets(stmt):
+			case !code.IsLoop(stmt) && slices.ContainsFunc(overwrites(stmt), isVar):
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// overwrites returns what an assignment or a range clause sets without reading it.
+func overwrites(n ast.Node) []ast.Expr {
+	switch n := n.(type) {
+	case *ast.AssignStmt:
+		if n.Tok == token.ASSIGN || n.Tok == token.DEFINE {
+			return n.Lhs
+		}
+	case *ast.RangeStmt:
+		return []ast.Expr{n.Key, n.Value}
+	}
+	return nil
 }
 
 // isScratch reports whether an iteration sets a variable only to use it itself.

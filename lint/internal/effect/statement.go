@@ -31,8 +31,8 @@ func (w *walker) next(list []ast.Stmt) int {
 	if !w.fillsNext(list[0], list[1:]) && (isTest && w.Leaves(test.Body.List) || !w.keepsBest(list[:1])) {
 		w.statement(list[0])
 	}
-	if guards && w.singlesOut(test.Cond, token.LOR, token.NEQ) {
-		w.once = test
+	if guards {
+		w.singleOut(test.Cond, token.LOR, token.NEQ)
 	}
 	if isTest && test.Else == nil && w.Leaves(test.Body.List) {
 		w.assume(test, false)
@@ -155,9 +155,7 @@ func (w *walker) ifStatement(s *ast.IfStmt) {
 	}
 	w.eval(s.Cond)
 	once, picks, doubt := w.once, w.picks, w.doubt
-	if w.singlesOut(s.Cond, token.LAND, token.EQL) {
-		w.once = s
-	}
+	w.singleOut(s.Cond, token.LAND, token.EQL)
 	w.branch()
 	w.assume(s, true)
 	w.block(s.Body.List)

@@ -39,20 +39,29 @@ func isBuffer(t types.Type) bool {
 func (a *Analysis) aliases(use ast.Expr) bool {
 	switch parent, role, _ := a.Parent(use); role {
 	case edge.UnaryExpr_X:
-		call, _, _ := a.Parent(parent)
-		_, name := a.Call(call)
-		return parent.(*ast.UnaryExpr).Op == token.AND && !strings.HasPrefix(name, "fmt.Fprint")
+		return parent.(*ast.UnaryExpr).Op == token.AND && !strings.HasPrefix(a.calledAtOnce(parent), "fmt.Fprint")
 	case edge.SelectorExpr_X:
 		if sel := parent.(*ast.SelectorExpr); a.TakesAddress(sel) {
-			call, _, _ := a.Parent(sel)
-			_, name := a.Call(call)
+			name := a.calledAtOnce(sel)
 			return !streams.has(name) && !renderers.has(name)
 		}
 		return !hazard.Is[*types.Pointer](a.TypeOf(use)) && a.aliases(parent.(ast.Expr))
-	case edge.IndexExpr_X, edge.SliceExpr_X:
+	case edge.IndexExpr_X:
+		return hazard.Is[*types.Array](a.TypeOf(use)) && a.aliases(parent.(ast.Expr))
+	case edge.SliceExpr_X:
 		return hazard.Is[*types.Array](a.TypeOf(use))
 	}
 	return false
+}
+
+// calledAtOnce returns the name of the callee, if n is part of a call that is not put off by defer or go.
+func (a *Analysis) calledAtOnce(n ast.Node) string {
+	call, _, _ := a.Parent(n)
+	if _, role, _ := a.Parent(call); role == edge.DeferStmt_Call || role == edge.GoStmt_Call {
+		return ""
+	}
+	_, name := a.Call(call)
+	return name
 }
 
 // OnlyLogged reports whether the value of e, and any text that is made of it, gets nowhere but into a log.

@@ -23,7 +23,7 @@ type walker struct {
 	doubt    Doubt             // of what is recorded now
 	picks    bool              // the current statement may well run for one entry only
 	entered  map[ast.Node]bool // function literals being walked in place; true once they have recursed
-	inlined  *int              // how many have been, in all
+	inlined  *int              // how many count against maxInlined
 	loop     *Loop             // nil in a function or literal
 	inLoop   bool              // in a loop, or in a literal that it calls
 	indirect bool              // in a literal that is called by name

@@ -30,7 +30,8 @@ type scope struct {
 	*Translator
 	// Variables that are declared and set once in here are replaced by their values.
 	within   ast.Node
-	assigned map[string]*Term // by the text of the target
+	assigned map[string]*Term   // by the text of the target
+	expanded map[ast.Expr]*Term // the values met so far in replacing one variable
 }
 
 // Expr returns the term of an expression. Variables stay symbols, except those
@@ -79,7 +80,7 @@ func (s scope) place(e ast.Expr) *Term {
 			return unknown
 		}
 		if value := p.Resolve(e); value != e && s.within != nil && code.Within(obj.Pos(), s.within) {
-			if t := s.expr(value); t != unknown {
+			if t := s.expand(value); t != unknown {
 				return t
 			}
 		}
@@ -110,6 +111,17 @@ func (s scope) place(e ast.Expr) *Term {
 		return s.call(e)
 	}
 	return unknown
+}
+
+// expand translates a variable's value. In a chain such as b := a + a; c := b + b, each link is done once.
+func (s scope) expand(value ast.Expr) *Term {
+	if s.expanded == nil {
+		s.expanded = map[ast.Expr]*Term{}
+	}
+	if s.expanded[value] == nil {
+		s.expanded[value] = s.expr(value)
+	}
+	return s.expanded[value]
 }
 
 // selection spells out the embedded fields on the way to a field or method.

@@ -36,8 +36,13 @@ func (j judge) heldUnsorted(target ast.Expr, source ast.Node, items effect.Items
 	}
 	verdict, sort := j.uses(target, source, source.End(), items)
 	v := j.Var(target)
-	if verdict.Level == effect.Evident || j.private(v) || sort != nil && !j.seenBetween(target, source, sort) {
+	if verdict.Level == effect.Evident || j.private(v) {
 		return verdict
+	}
+	if sort != nil {
+		if seen := j.seenBetween(target, source, sort); seen.harmless() {
+			return verdict.and(seen)
+		}
 	}
 	kept := j.kept(j.Holder(target), code.Short(target))
 	if f := j.Enclosing(source); f != nil {
@@ -67,15 +72,16 @@ func (j judge) private(v *types.Var) bool {
 	})
 }
 
-// seenBetween reports whether a caller, or a callee that is handed its owner, can see target before it is sorted.
-func (j judge) seenBetween(target ast.Expr, source ast.Node, sort *ast.CallExpr) bool {
+// seenBetween judges whether a caller, or a callee that is handed its owner, can see target before it is sorted.
+func (j judge) seenBetween(target ast.Expr, source ast.Node, sort *ast.CallExpr) (verdict Verdict) {
+	seen := unproven(code.Short(target) + " may be seen before it is sorted")
 	owner := target
 	for sel, ok := owner.(*ast.SelectorExpr); ok; sel, ok = owner.(*ast.SelectorExpr) {
 		owner = sel.X
 	}
 	f := j.Enclosing(source)
 	if f == nil {
-		return false
+		return verdict
 	}
 	for n := range ast.Preorder(f.Body) {
 		if n.Pos() < source.End() || n.Pos() >= sort.Pos() {
@@ -83,17 +89,21 @@ func (j judge) seenBetween(target ast.Expr, source ast.Node, sort *ast.CallExpr)
 		}
 		switch n := n.(type) {
 		case *ast.ReturnStmt:
-			if (n.Results == nil || !code.IsLocal(j.Var(target))) && !j.onlyWhenEmpty(n, target) {
-				return true
+			if n.Results != nil && code.IsLocal(j.Var(target)) {
+				continue
 			}
+			if !j.onlyWhenEmpty(n, target) {
+				return seen
+			}
+			verdict = cleared
 		case *ast.CallExpr:
 			if owner != target && slices.ContainsFunc(j.Operands(n), func(e ast.Expr) bool { return j.Same(e, owner) }) &&
 				j.Summary(j.Callee(n)).MayUse(j.Var(target)) {
-				return true
+				return seen
 			}
 		}
 	}
-	return false
+	return verdict
 }
 
 // uses judges each use of target that may come after source, from the position

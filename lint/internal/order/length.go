@@ -3,59 +3,87 @@ package order
 import (
 	"go/ast"
 	"go/token"
+	"iter"
 	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/sametick/sametick/lint/internal/code"
 )
 
-// single reports whether a test of len leaves a map or slice at most one item when n runs.
-func (j judge) single(list ast.Expr, n ast.Node) bool {
-	inner := n
-	for around := range j.Ancestors(n) {
-		if code.IsLoop(around) || j.FuncAt(around) != nil {
+// single reports whether a test of len leaves a loop at most one entry.
+func (j judge) single(loop *ast.RangeStmt) bool {
+	var since []ast.Node // what runs between the test and the loop, last first
+	holds := func(test ...ast.Node) bool {
+		since = append(since, test...)
+		slices.Reverse(since)
+		return !j.MayGrow(loop, since)
+	}
+	for c := range j.At(loop).Enclosing() {
+		n := c.Node()
+		if n != loop && code.IsLoop(n) || j.FuncAt(n) != nil || j.Gotos(n) != nil {
 			break
 		}
-		if test := j.limiter(list, inner); test != nil {
-			return !slices.ContainsFunc(j.Stores(j.Holder(list)), func(s code.Store) bool {
-				return test.Pos() < s.At.Pos() && s.At.Pos() < n.Pos()
-			})
+		if test := j.branchTest(loop.X, n); test != nil {
+			return holds(test)
 		}
-		inner = around
+		for earlier := range runBefore(c) {
+			if guard, ok := earlier.(*ast.IfStmt); ok && j.Leaves(guard.Body.List) && j.limits(loop.X, guard.Cond, false) {
+				return holds(guard.Else, guard.Cond)
+			}
+			if j.Gotos(earlier) != nil {
+				return false
+			}
+			since = append(since, earlier)
+		}
 	}
 	return false
 }
 
-// limiter returns the test that lets n run only if list has at most one item, or nil.
-// It is the if or switch of which n is a branch, or a guard in front of n.
-func (j judge) limiter(list ast.Expr, n ast.Node) ast.Node {
-	parent, role, i := j.Parent(n)
-	before := code.Statements(parent)[:0]
-	if role == edge.BlockStmt_List || role == edge.CaseClause_Body {
-		before = code.Statements(parent)[:i]
+// runBefore yields, last first, the parts of c's parent that may run on the way to c.
+func runBefore(c inspector.Cursor) iter.Seq[ast.Node] {
+	return func(yield func(ast.Node) bool) {
+		for earlier, ok := c.PrevSibling(); ok; earlier, ok = earlier.PrevSibling() {
+			n, runs := earlier.Node(), earlier.ParentEdgeKind() != edge.IfStmt_Body
+			switch part := n.(type) {
+			case *ast.Ident, *ast.CommClause:
+				runs = false
+			case *ast.CaseClause:
+				runs = fallsThrough(part)
+			case *ast.AssignStmt:
+				if earlier.ParentEdgeKind() == edge.TypeSwitchStmt_Assign {
+					n = part.Rhs[0]
+				}
+			}
+			if runs && !yield(n) {
+				return
+			}
+		}
 	}
+}
+
+// branchTest returns the test, if n is a branch of an if or switch that runs only when list has at most one item.
+func (j judge) branchTest(list ast.Expr, n ast.Node) ast.Node {
+	parent, _, i := j.Parent(n)
 	if test, ok := parent.(*ast.IfStmt); ok && (n == test.Body || n == test.Else) && j.limits(list, test.Cond, n == test.Body) {
 		return test.Cond
 	}
-	if clause, ok := n.(*ast.CaseClause); ok && clause.List != nil && (i == 0 || !fallsThrough(before[i-1])) {
-		owner, _, _ := j.Parent(parent)
-		choice, ok := owner.(*ast.SwitchStmt)
-		if ok && !slices.ContainsFunc(clause.List, func(cond ast.Expr) bool {
-			if choice.Tag != nil {
-				cond = &ast.BinaryExpr{X: choice.Tag, Op: token.EQL, Y: cond}
-			}
-			return !j.limits(list, cond, true)
-		}) {
-			return clause
-		}
+	clause, ok := n.(*ast.CaseClause)
+	if !ok || clause.List == nil || i > 0 && fallsThrough(code.Statements(parent)[i-1]) {
+		return nil
 	}
-	for _, stmt := range slices.Backward(before) {
-		if test, ok := stmt.(*ast.IfStmt); ok && j.Leaves(test.Body.List) && j.limits(list, test.Cond, false) {
-			return test.Cond
+	owner, _, _ := j.Parent(parent)
+	choice, ok := owner.(*ast.SwitchStmt)
+	if !ok || slices.ContainsFunc(clause.List, func(cond ast.Expr) bool {
+		if choice.Tag != nil {
+			cond = &ast.BinaryExpr{X: choice.Tag, Op: token.EQL, Y: cond}
 		}
+		return !j.limits(list, cond, true)
+	}) {
+		return nil
 	}
-	return nil
+	return clause.List[0]
 }
 
 func fallsThrough(clause ast.Stmt) bool {

@@ -8,6 +8,7 @@ package order
 
 import (
 	"go/ast"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -18,18 +19,27 @@ import (
 
 type judge struct {
 	*effect.Analysis
-	open   map[ast.Node]bool    // functions being judged, against cycles
-	judged map[ast.Expr]Verdict // sequences; one in progress counts as safe
+	open   map[ast.Node]bool      // functions being judged, against cycles
+	judged map[ast.Expr]Verdict   // sequences; one in progress counts as safe
+	walked map[cursorLoop]Verdict // likewise
 }
 
-func newJudge(a *effect.Analysis) judge { return judge{a, map[ast.Node]bool{}, map[ast.Expr]Verdict{}} }
+// A cursorLoop is a loop, and the variable by which it gets at its items.
+type cursorLoop struct {
+	node   ast.Node
+	cursor *types.Var
+}
+
+func newJudge(a *effect.Analysis) judge {
+	return judge{a, map[ast.Node]bool{}, map[ast.Expr]Verdict{}, map[cursorLoop]Verdict{}}
+}
 
 // Site judges a site of kind map-order.
 func Site(a *effect.Analysis, site hazard.Site) Verdict {
 	j := newJudge(a)
 	keys := effect.Items{Distinct: true}
 	if loop, ok := site.Node().(*ast.RangeStmt); ok {
-		if j.single(loop.X, loop) {
+		if j.single(loop) {
 			return cleared
 		}
 		return j.loop(MapLoop(a, loop))
@@ -66,11 +76,21 @@ func (j judge) stepped(start ast.Node) Verdict {
 	for _, use := range j.Mentions(j.Object(it)) {
 		for around := range j.Ancestors(use) {
 			if loop, ok := around.(*ast.ForStmt); ok && loop.Cond != nil && code.Within(use.Pos(), loop.Cond) {
-				return verdict.and(j.loop(effect.Loop{Node: loop, Cursor: j.Var(it)}))
+				return verdict.and(j.walk(loop, j.Var(it)))
 			}
 		}
 	}
 	return verdict
+}
+
+// walk judges a loop with a cursor once, however often it gets at an item.
+func (j judge) walk(loop ast.Node, cursor *types.Var) Verdict {
+	key := cursorLoop{loop, cursor}
+	if _, known := j.walked[key]; !known {
+		j.walked[key] = Verdict{}
+		j.walked[key] = j.loop(effect.Loop{Node: loop, Cursor: cursor})
+	}
+	return j.walked[key]
 }
 
 // callback describes the loop that calls f for each item.

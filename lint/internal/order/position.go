@@ -36,12 +36,12 @@ func (j judge) indexed(item *ast.IndexExpr) Verdict {
 		for n := range ast.Preorder(item.Index) {
 			id, _ := n.(ast.Expr)
 			if i := j.Var(id); code.IsLoop(around) && i != nil && around.Pos() < i.Pos() && i.Pos() < code.LoopBody(around).Pos() {
-				return verdict.and(j.loop(effect.Loop{Node: around, Cursor: i}))
+				return verdict.and(j.walk(around, i))
 			}
 		}
 	}
 	if loop := j.drainer(item.X); loop != nil {
-		return verdict.and(j.loop(effect.Loop{Node: loop, Cursor: j.Var(item.X)}))
+		return verdict.and(j.walk(loop, j.Var(item.X)))
 	}
 	_, role, _ := j.Parent(item)
 	if role == edge.AssignStmt_Lhs || j.inComparison(item) || j.mayBeSingle(item.X) || j.OnlyLogged(item) {

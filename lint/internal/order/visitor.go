@@ -55,6 +55,7 @@ func (j judge) visitor(e ast.Expr, stoppable bool) Verdict {
 	return verdict
 }
 
+// mayStop reports whether anything in a loop may end it early.
 func mayStop(loop ast.Node) bool {
 	for n := range ast.Preorder(loop) {
 		jump, jumps := n.(*ast.BranchStmt)

@@ -73,3 +73,74 @@ func OnePerKey(m map[string]int) (list, other []int) {
 	}
 	return list, other
 }
+
+type pantry struct {
+	stock  map[string]int
+	visits int
+}
+
+func (p *pantry) restock() { p.stock["salt"] = 1 }
+
+func grownByCallee(p *pantry) (name string) {
+	if len(p.stock) == 1 {
+		p.restock()
+		for k := range p.stock { // want `what ends up in name`
+			name = k
+		}
+	}
+	return name
+}
+
+func grownUnderAnotherName(m map[string]int, fill func(map[string]int)) (name string) {
+	if same := m; len(m) < 2 {
+		same["salt"] = 1
+		for k := range m { // want `what ends up in name`
+			name = k
+		}
+	}
+	if len(m) < 2 {
+		fill(m)
+		for k := range m { // want `what ends up in name`
+			name = k
+		}
+	}
+	return name
+}
+
+func grownByTheLoop(m map[int]int) (last int) {
+	if len(m) == 1 {
+		for k := range m { // want `maporder`
+			m[k+1] = 1
+			last = k
+		}
+	}
+	return last
+}
+
+func anotherMapByNow(p, other *pantry, shelves []map[string]int, i int) (name string) {
+	if len(p.stock) == 1 {
+		p = other
+		for k := range p.stock { // want `what ends up in name`
+			name = k
+		}
+	}
+	if len(shelves[i]) == 1 {
+		i++
+		for k := range shelves[i] { // want `what ends up in name`
+			name = k
+		}
+	}
+	return name
+}
+
+func guardJumpsToTheLoop(m map[string]int) (name string) {
+	if len(m) > 1 {
+		goto pick
+	}
+	name = "none"
+pick:
+	for k := range m { // want `what ends up in name`
+		name = k
+	}
+	return name
+}

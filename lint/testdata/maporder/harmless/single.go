@@ -40,3 +40,54 @@ func guardedFurtherOut(m map[string]int, wanted bool) (name string) {
 	}
 	return name
 }
+
+type cellar struct {
+	stock  map[string]int
+	visits int
+}
+
+func (c *cellar) visit() { c.visits++ }
+
+func othersChangeMeanwhile(c *cellar, ready chan bool) (name string) {
+	select {
+	case <-ready:
+		if len(c.stock) != 1 {
+			c.stock["salt"] = 1
+			return ""
+		}
+		spare := new(cellar)
+		spare.stock = map[string]int{}
+		c.visit()
+		delete(c.stock, "dust")
+		for k := range c.stock {
+			c.stock[k]++
+			name = k
+		}
+	}
+	return name
+}
+
+func fromGetter(source interface{ Labels() map[string]int }, v any) (name string) {
+	if len(source.Labels()) != 1 {
+		return ""
+	}
+	switch prefix := v.(type) {
+	case string:
+		for k := range source.Labels() {
+			name = prefix + k
+		}
+	}
+	return name
+}
+
+func OneKeyTestedTwice(m map[string]int) (list []int) {
+	for k, v := range m {
+		if k == "wood" {
+			list = append(list, v)
+		}
+		if v > 0 && k == "wood" {
+			list = append(list, -v)
+		}
+	}
+	return list
+}
