@@ -49,6 +49,8 @@ func (w *walker) accumulates(at ast.Node, target, source ast.Expr) bool {
 			if rest := w.evalAll(call.Args[2:]...); len(call.Args) > 2 || call.Ellipsis.IsValid() {
 				item = Value{Uses: item.Uses | rest}
 			}
+			_, made := w.Call(call.Args[1])
+			defer w.doubting(made == "make")() // it only makes room
 			w.collect(at, target, item)
 			return true
 		}

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 
 	"github.com/sametick/sametick/internal/hazard"
@@ -87,15 +86,6 @@ func (w *walker) gauges(read Access, sums []Access) bool {
 
 func (a *Analysis) listShows(access Access) bool {
 	return access.Manner != Appends || access.list == nil || access.list.Pkg() != a.Pkg || a.Shows(access.list)
-}
-
-var loggerName = regexp.MustCompile(`^(?i:logf|debug|info|warn|warning|trace|verbose|notice|error)(f|ln|w)?$`)
-
-// MayLog reports whether a call is named like a logger's.
-func (a *Analysis) MayLog(call *ast.CallExpr) bool {
-	named := a.Object(call.Fun)
-	results, _ := a.TypeOf(call).(*types.Tuple)
-	return named != nil && loggerName.MatchString(named.Name()) && a.TypeOf(call) == types.Type(results) && results.Len() == 0
 }
 
 var synchronizers = names(`sync.*Lock sync/atomic.Add* sync/atomic.*.Add`)

@@ -42,7 +42,7 @@ func (w *walker) escape() (escape Escape) {
 	for i, change := range accesses {
 		switch {
 		case !change.changes() || escape.Level == Unproven:
-		case conflicts(change, change) && !w.unseen(change):
+		case conflicts(change, change) && !w.unseen(change, w.OnlyLogged):
 			escape = Escape{Unproven, w.describe(change)}
 		case slices.ContainsFunc(accesses, func(a Access) bool { return !a.equal(change) && conflicts(change, a) }) || seesEmpty(change, accesses[:i]):
 			escape = Escape{Unproven, interference(change)}

@@ -19,10 +19,10 @@ func (w *walker) evidence() Escape {
 	accesses := slices.DeleteFunc(slices.Concat(w.accesses, w.details), func(a Access) bool {
 		return !a.credible() || !a.changes() && !a.callee && a.node != nil && w.keepsHouse(a.node) || w.filledInTurn(a) != nil || w.sortedAfterwards(a)
 	})
-	changes := slices.DeleteFunc(slices.Clone(accesses), func(a Access) bool { return !a.changes() || a.opaque() || w.mustBeUnique(a) })
+	changes := slices.DeleteFunc(slices.Clone(accesses), func(a Access) bool { return !a.changes() || a.opaque() || w.mustBeUnique(a) || w.seeds(a) })
 	slices.SortStableFunc(changes, func(a, b Access) int { return cmp.Compare(a.Doubt, b.Doubt) })
 	for _, change := range changes {
-		if (conflicts(change, change) || change.Manner == Draws && change.once == nil) && w.keepsOrder(change) && !w.unseen(change) {
+		if (conflicts(change, change) || change.Manner == Draws && change.once == nil) && w.keepsOrder(change) && !w.unseen(change, w.SeemsOnlyLogged) {
 			return Escape{Evident, w.describe(change)}
 		}
 	}
@@ -75,8 +75,8 @@ func (w *walker) interferes(change, a Access) bool {
 		length, _, _ := w.Parent(a.node)
 		return direct && common && w.counts(length)
 	case a.Op == Read:
-		return direct && change.Op == Set && !w.isScratch(change) && w.handsOver(change)
-	case !a.changes() || a.equal(change) || !common || w.unseen(change):
+		return direct && change.Op == Set && !w.resizes(change) && !w.isScratch(change) && w.handsOver(change)
+	case !a.changes() || a.equal(change) || !common || w.unseen(change, w.SeemsOnlyLogged):
 		return false
 	case change.Manner == Steps && a.Manner == Steps:
 		return true

@@ -87,7 +87,7 @@ func (w *walker) decidedByLeaver(a Access) bool {
 
 // leftHalfDone reports whether an exit evidently leaves a change made for some entries and not for others.
 func (w *walker) leftHalfDone(a Access) bool {
-	if !a.credible() || a.callee || a.Place.Root.Kind != Variable || a.Op == Write || a.Op == Init || a.Op == Append || w.unseen(a) {
+	if !a.credible() || a.callee || a.Place.Root.Kind != Variable || a.Op == Write || a.Op == Init || a.Op == Append || w.unseen(a, w.SeemsOnlyLogged) {
 		return false
 	}
 	if a.Op == Set && a.Place.own() < 0 && !w.decidedByLeaver(a) || w.failsWithout(a) || w.fillsLocal(a) {

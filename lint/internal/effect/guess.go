@@ -117,6 +117,18 @@ func isComparison(n ast.Node) bool {
 	return compares
 }
 
+// seeds recognises the first store of if best == nil { best = x } else ..., which starts what the other branch goes on with.
+func (w *walker) seeds(a Access) bool {
+	parent, role, _ := w.Parent(w.blockOf(a.node))
+	if role != edge.IfStmt_Body || a.callee || a.Op != Set {
+		return false
+	}
+	test := parent.(*ast.IfStmt)
+	return test.Else != nil && !w.usesIteration(test.Cond) && slices.ContainsFunc(w.accesses, func(b Access) bool {
+		return b.changes() && code.Within(b.node.Pos(), test.Else) && b.Place.equal(a.Place)
+	})
+}
+
 // mayKeepBest reports whether a test that keepsBest could not follow looks as if it
 // keeps a plain extreme, or the entry with the least or greatest identity.
 // The test is apart if no other branch hangs on it.
@@ -174,7 +186,8 @@ func (w *walker) recurs(index ast.Expr, checked bool) bool {
 	t, field := w.TypeOf(index), w.Var(w.Resolve(index))
 	numbered := hazard.Is[*types.Struct](t) || hazard.IsBasic(t, types.IsInteger) && !identityName.MatchString(code.Short(index))
 	fixed := field != nil && field.IsField() && !w.moves(field)
-	return !w.usesIteration(index) || checked && numbered || !fixed && !w.mayIdentify(index)
+	text := hazard.IsBasic(t, types.IsString) // also in lower case, names seldom collide
+	return !w.usesIteration(index) || checked && numbered || !fixed && !text && !w.mayIdentify(index)
 }
 
 // Lossy reports whether the named function evidently gives many operands one result.

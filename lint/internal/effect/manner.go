@@ -17,7 +17,7 @@ func (w *walker) classify(a *Access, target, source ast.Expr) {
 	switch {
 	case name == "append" && w.isEmptied(call.Args[0]):
 		a.Manner, a.Uses = Resets, a.Uses.possible() // a buffer that is used again
-	case w.Types[source].IsNil() || cut != nil && w.Fixed(cut.High):
+	case w.Types[source].IsNil() || cut != nil && (w.Fixed(cut.High) || cut.Low == nil && cut.High != nil && !w.derives(cut.High, target, map[*types.Var]bool{})):
 		a.Manner = Resets
 	case t == nil || !w.derives(source, target, map[*types.Var]bool{}):
 	case cut != nil || isText(t) || hazard.IsBasic(t, types.IsNumeric) && (w.Converted(source) != nil || call == nil || w.Callee(call) == nil || w.FuncOf(call.Fun) != nil):

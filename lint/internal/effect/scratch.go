@@ -157,6 +157,12 @@ func (w *walker) lendsOut(target ast.Expr) bool {
 	})
 }
 
+// resizes reports whether a change only gives a buffer another length.
+func (w *walker) resizes(change Access) bool {
+	assign, ok := change.node.(*ast.AssignStmt)
+	return ok && change.Manner == Resets && !w.Fixed(assign.Rhs[0])
+}
+
 // isReset reports whether the loop also empties a buffer, or what holds it.
 func (w *walker) isReset(buffer Place) bool {
 	return slices.ContainsFunc(slices.Concat(w.accesses, w.details), func(a Access) bool {

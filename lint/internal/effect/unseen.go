@@ -14,18 +14,18 @@ import (
 )
 
 // unseen reports whether a change is to a local variable that, after the loop, is at most logged.
-func (w *walker) unseen(a Access) bool {
+func (w *walker) unseen(a Access, onlyLogged func(ast.Expr) bool) bool {
 	v, loop := w.Var(unaddressed(a.target)), w.loop.Node
 	if v == nil || v.Kind() != types.LocalVar || !a.Place.equal(Place{Root: w.root(v)}) || a.Op != Set && (a.Manner != Writes || !isBuffer(v.Type())) {
 		return false
 	}
 	return code.Within(v.Pos(), w.Enclosing(loop).Node) && !slices.ContainsFunc(w.Mentions(v), func(use ast.Expr) bool {
 		if around := w.Enclosing(use).Node; around != loop && !code.Within(v.Pos(), around) {
-			return !w.OnlyLogged(use) // a closure may run at any time
+			return !onlyLogged(use) // a closure may run at any time
 		}
 		s, _ := loop.(*ast.RangeStmt)
 		inBody := code.Within(use.Pos(), loop) && (s == nil || !code.Within(use.Pos(), s.X))
-		return w.aliases(use) || !inBody && (use.Pos() >= loop.End() || w.Repeats(use, loop, v)) && !w.OnlyLogged(use)
+		return w.aliases(use) || !inBody && (use.Pos() >= loop.End() || w.Repeats(use, loop, v)) && !onlyLogged(use)
 	})
 }
 
@@ -62,57 +62,6 @@ func (a *Analysis) calledAtOnce(n ast.Node) string {
 	}
 	_, name := a.Call(call)
 	return name
-}
-
-// OnlyLogged reports whether the value of e, and any text that is made of it, gets nowhere but into a log.
-func (a *Analysis) OnlyLogged(e ast.Expr) bool { return a.onlyLogged(e, map[*types.Var]bool{}) }
-
-func (a *Analysis) onlyLogged(e ast.Expr, seen map[*types.Var]bool) bool {
-	if target := a.Destination(e); target != nil {
-		v := a.Var(target)
-		if v == nil || v.Kind() != types.LocalVar || seen[v] {
-			return seen[v]
-		}
-		seen[v] = true
-		return !slices.ContainsFunc(a.Mentions(v), func(use ast.Expr) bool { return !a.onlyLogged(use, seen) })
-	}
-	parent, role, _ := a.Parent(e)
-	switch role {
-	case edge.AssignStmt_Lhs:
-		return true
-	case edge.BinaryExpr_X, edge.BinaryExpr_Y:
-		return parent.(*ast.BinaryExpr).Op == token.ADD && a.onlyLogged(parent.(ast.Expr), seen)
-	case edge.SelectorExpr_X:
-		parent, _, _ = a.Parent(parent)
-	case edge.CallExpr_Args:
-	default:
-		return false
-	}
-	call, name := a.Call(parent)
-	if call == nil || !slices.ContainsFunc(a.Operands(call), func(operand ast.Expr) bool { return ast.Unparen(operand) == e }) {
-		return false
-	}
-	if name == "panic" || a.Logs(call) {
-		return true
-	}
-	if renderers.has(name) || a.Converted(call) != nil {
-		return a.onlyLogged(call, seen)
-	}
-	summary := a.Summary(a.Callee(call))
-	return summary != nil && hazard.Is[*types.Tuple](a.TypeOf(call)) && a.TypeOf(call).(*types.Tuple).Len() == 0 &&
-		slices.ContainsFunc(summary.Accesses, Access.logs) && !slices.ContainsFunc(summary.Accesses, func(a Access) bool { return a.Op >= Query })
-}
-
-// These only turn their operands into text, bytes or an error.
-var renderers = names(`fmt.Sprint* fmt.Append* fmt.Errorf errors.New errors.Join strings.Join bytes.Join
-	encoding/json.Marshal* strings.Builder.String bytes.Buffer.String crypto/*.Sum* hash/crc*.Checksum*`)
-
-// These, too, spell out their operands.
-var encoders = names(`fmt.Print* encoding/binary.* *.Marshal* *.MustMarshal* *.Encode*`)
-
-// Serializes reports whether the named function evidently spells out a slice in its order.
-func Serializes(name string) bool {
-	return renderers.has(name) || streams.has(name) || encoders.has(name)
 }
 
 // unaddressed returns the x of &x, or else e.

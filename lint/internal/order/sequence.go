@@ -111,7 +111,7 @@ func (j judge) argument(e ast.Expr, call *ast.CallExpr, items effect.Items) Verd
 	switch {
 	case j.OnlyLogged(e):
 		return cleared
-	case j.MayLog(call), j.passedToLogger(call):
+	case j.SeemsOnlyLogged(e), j.passedToLogger(call):
 	case effect.Serializes(name), j.Summary(j.Callee(call)).Streams(slices.Index(j.Operands(call), e)) && j.Parameter(e) == nil:
 		return evident(how)
 	}

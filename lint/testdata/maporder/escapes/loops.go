@@ -343,10 +343,7 @@ func printing(m map[string]int, out io.Writer) {
 	}
 }
 
-func collidingKeys(m, lower map[string]int, n map[int64]int, narrow map[uint8]int) {
-	for k, v := range m { // want "maporder"
-		lower[strings.ToLower(k)] = v
-	}
+func collidingKeys(n map[int64]int, narrow map[uint8]int) {
 	for k, v := range n { // want "maporder"
 		narrow[uint8(k)] = v
 	}

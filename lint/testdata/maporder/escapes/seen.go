@@ -5,6 +5,7 @@ import (
 	"container/list"
 	"fmt"
 	"io"
+	"log"
 	"strings"
 	"sync"
 )
@@ -117,4 +118,28 @@ func overwrittenOnlySometimes(stock map[string]int, title string) (size int) {
 	for d = range title {
 	}
 	return size + a + b + d
+}
+
+func listed(stock map[string]int) string {
+	var names []string
+	for name := range stock { // want `strings.Join gets them in that order`
+		names = append(names, name)
+	}
+	return strings.Join(names, ", ")
+}
+
+func LoggedAndReturned(stock map[string]int) string {
+	log.Print(listed(stock))
+	return listed(stock)
+}
+
+func seededThenTied(units map[int32]*unit) (weakest *unit) {
+	for _, u := range units { // want `what ends up in weakest`
+		if weakest == nil {
+			weakest = u
+		} else if u.hp < weakest.hp {
+			weakest = u
+		}
+	}
+	return weakest
 }

@@ -91,3 +91,15 @@ func OneKeyTestedTwice(m map[string]int) (list []int) {
 	}
 	return list
 }
+
+func SameForTwoKeys(m map[string]int) (list []int) {
+	for k := range m {
+		if k == "wood" {
+			list = append(list, 1)
+		}
+		if k == "wool" {
+			list = append(list, 1)
+		}
+	}
+	return list
+}

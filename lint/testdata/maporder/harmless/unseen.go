@@ -116,3 +116,9 @@ func sharedScratch(stock map[string]int, title string, notes []string) (size int
 	}
 	return size
 }
+
+func listed(stock map[string]int) string {
+	return strings.Join(slices.Collect(maps.Keys(stock)), ", ")
+}
+
+func loggedByItsCaller(stock map[string]int) { log.Print("have " + listed(stock)) }

@@ -196,3 +196,48 @@ func (w *world) retain(keep func(string) bool, dropped func()) {
 func (w *world) retainWanted(wanted map[string]bool) {
 	w.retain(func(name string) bool { return wanted[name] }, nil)
 }
+
+func Earliest(units map[string]*unit, before func(a, b int32) bool) (first *unit) {
+	for _, u := range units { // want "maporder"
+		if first == nil {
+			first = u
+		} else if before(u.seq, first.seq) || u.id < first.id {
+			first = u
+		}
+	}
+	return first
+}
+
+func Lowered(headers map[string]string) map[string]string {
+	lower := map[string]string{}
+	for name, value := range headers { // want "maporder"
+		lower[strings.ToLower(name)] = value
+	}
+	return lower
+}
+
+func (x *index) complain(sizes map[string]int) {
+	text := ""
+	for name := range sizes { // want "maporder"
+		text += name
+	}
+	x.Warnf("too large: %s", text)
+}
+
+func levels(depths map[string]int) int {
+	var rows [][]string
+	for _, depth := range depths { // want "maporder"
+		if len(rows) <= depth {
+			rows = append(rows, make([][]string, depth+1-len(rows))...)
+		}
+	}
+	return len(rows)
+}
+
+func padded(sizes map[string]int, buffer []byte, use func([]byte)) {
+	for name, size := range sizes { // want "maporder"
+		buffer = buffer[:size]
+		copy(buffer, name)
+		use(buffer)
+	}
+}
