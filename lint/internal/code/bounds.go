@@ -86,6 +86,8 @@ func (b *bounder) variable(v *types.Var, limits Interval) Interval {
 	}
 	for _, s := range stores {
 		switch {
+		case b.fuel < 0 && limits.In(result):
+			return limits
 		case b.counts(s):
 			result.Hi, result.Gap = max(result.Hi, min(lengths.Hi, limits.Hi)), 0
 		case s.Op == token.ADD && b.of(s.Value).Lo >= 0:

@@ -27,6 +27,7 @@ type Package struct {
 	funcs   map[*types.Func]*ast.FuncDecl
 	uses    map[types.Object][]*ast.Ident
 	stores  map[*types.Var][]Store
+	values  map[*types.Var]valueSet
 }
 
 // Index indexes the files of a package.
@@ -37,6 +38,7 @@ func Index(fset *token.FileSet, files []*ast.File, pkg *types.Package, info *typ
 		funcs:   map[*types.Func]*ast.FuncDecl{},
 		uses:    map[types.Object][]*ast.Ident{},
 		stores:  map[*types.Var][]Store{},
+		values:  map[*types.Var]valueSet{},
 	}
 	for c := range p.Root.Preorder() {
 		p.cursors[c.Node()] = c

@@ -16,9 +16,11 @@ type Flow struct {
 	Holders map[*types.Var]bool // the variables and fields that may hold it
 	Leaves  bool                // code outside the package may get it
 
-	pkg  *Package
-	use  func(ast.Expr) ast.Node
-	seen map[ast.Node]bool
+	stored bool // in a field
+	pkg    *Package
+	use    func(ast.Expr) ast.Node
+	seen   map[ast.Node]bool
+	done   func() bool
 }
 
 // Follow traces the value of an expression or compound assignment through
@@ -26,13 +28,31 @@ type Flow struct {
 // expression at which anything else consumes the value; use returns the node
 // that carries it on, if one does.
 func (p *Package) Follow(start ast.Node, use func(ast.Expr) ast.Node) *Flow {
-	f := &Flow{Holders: map[*types.Var]bool{}, pkg: p, use: use, seen: map[ast.Node]bool{}}
+	f := p.newFlow(use)
 	f.from(start)
 	return f
 }
 
+// Confined reports whether a value stays out of fields and other packages, and use accepts
+// each use of it. It stops at the first that does not, since a flow can span its whole package.
+func (p *Package) Confined(start ast.Node, use func(ast.Expr) (next ast.Node, ok bool)) bool {
+	refused := false
+	f := p.newFlow(func(e ast.Expr) ast.Node {
+		next, ok := use(e)
+		refused = refused || !ok
+		return next
+	})
+	f.done = func() bool { return refused || f.Leaves || f.stored }
+	f.from(start)
+	return !f.done()
+}
+
+func (p *Package) newFlow(use func(ast.Expr) ast.Node) *Flow {
+	return &Flow{Holders: map[*types.Var]bool{}, pkg: p, use: use, seen: map[ast.Node]bool{}, done: func() bool { return false }}
+}
+
 func (f *Flow) from(n ast.Node) {
-	if n == nil || f.seen[n] {
+	if n == nil || f.seen[n] || f.done() {
 		return
 	}
 	f.seen[n] = true
@@ -85,7 +105,9 @@ func (f *Flow) element(lit *ast.CompositeLit, i int) {
 
 func (f *Flow) result(fn *Func, i int) {
 	calls, complete := f.pkg.Calls(fn)
-	f.Leaves = f.Leaves || !complete
+	if f.Leaves = f.Leaves || !complete; f.done() {
+		return
+	}
 	for _, call := range calls {
 		parent, role, _ := f.pkg.Parent(call)
 		if fn.Signature.Results().Len() > 1 && role == edge.AssignStmt_Rhs {
@@ -106,7 +128,10 @@ func (f *Flow) into(v *types.Var) {
 	if v == nil {
 		return
 	}
-	f.Holders[v] = true
+	f.Holders[v], f.stored = true, f.stored || v.IsField()
+	if f.done() {
+		return
+	}
 	for _, mention := range f.pkg.Mentions(v) {
 		f.from(mention)
 	}

@@ -159,6 +159,21 @@ func (p *Package) Resolve(e ast.Expr) ast.Expr {
 // Values returns the stores to v and, for a parameter, the arguments that this
 // package passes. It also reports whether v gets no other values.
 func (p *Package) Values(v *types.Var) (stores []Store, complete bool) {
+	found, known := p.values[v]
+	if !known {
+		found.stores, found.complete = p.findValues(v)
+		p.values[v] = found
+	}
+	return slices.Clip(found.stores), found.complete
+}
+
+// valueSet keeps an answer of Values, which takes as long as a function has callers.
+type valueSet struct {
+	stores   []Store
+	complete bool
+}
+
+func (p *Package) findValues(v *types.Var) (stores []Store, complete bool) {
 	stores = slices.Clip(p.stores[v])
 	if v.Kind() != types.ParamVar && v.Kind() != types.RecvVar {
 		return stores, len(stores) > 0 && v.Pkg() == p.Pkg

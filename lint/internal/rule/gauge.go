@@ -50,7 +50,7 @@ func (g gauge) arithmetic(x ast.Expr, op token.Token, y ast.Expr) float64 {
 		return math.Ldexp(g.attains(x), int(min(constant, 64)))
 	case op == token.QUO && constant > 0:
 		return g.attains(x) / constant
-	case op == token.REM && constant > 0 && g.scrambled(x, map[*types.Var]bool{}):
+	case op == token.REM && constant > 0 && g.scrambled(x):
 		return constant - 1
 	}
 	return 0

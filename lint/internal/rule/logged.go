@@ -23,31 +23,26 @@ func (c *Checker) onlyLogged(site hazard.Site) bool {
 	if site.Pin != hazard.PinValue || hazard.Is[*types.Signature](c.TypeOf(e)) {
 		return false
 	}
-	logged, used := false, false
-	flow := c.Follow(e, func(e ast.Expr) ast.Node {
+	logged := false
+	// A field counts as a use: state may be hashed without being mentioned.
+	confined := c.Confined(e, func(e ast.Expr) (ast.Node, bool) {
 		parent, role, i := c.Parent(e)
 		call, name := c.method(e)
 		if role == edge.CallExpr_Args {
 			call, name = c.Call(parent)
 		}
 		switch {
-		case call != nil && c.Logs(call), name == "make" && i == 2:
+		case call != nil && c.Logs(call), name == "make" && i == 2, role == edge.IfStmt_Cond && c.logsOnly(parent.(*ast.IfStmt)):
 			logged = true
+			return nil, true
 		case call != nil && (c.Converted(call) != nil || strings.HasPrefix(name, "time.") || strings.HasPrefix(name, "fmt.Sprint")):
-			return call
+			return call, true
 		case role == edge.BinaryExpr_X || role == edge.BinaryExpr_Y:
-			return parent
-		case role == edge.IfStmt_Cond && c.logsOnly(parent.(*ast.IfStmt)):
-			logged = true
-		default:
-			used = true
+			return parent, true
 		}
-		return nil
+		return nil, false
 	})
-	for holder := range flow.Holders {
-		used = used || holder.IsField() // state may be hashed without being mentioned
-	}
-	return logged && !used && !flow.Leaves
+	return confined && logged
 }
 
 func (c *Checker) logsOnly(s *ast.IfStmt) bool {

@@ -59,11 +59,12 @@ type Checker struct {
 	*code.Package
 	Effects *effect.Analysis
 
-	sites    []hazard.Site
-	imported func(*types.Func) *Fusion
-	fusions  map[ast.Node]*Fusion
-	fused    map[ast.Node]bool
-	findings []Finding
+	sites       []hazard.Site
+	imported    func(*types.Func) *Fusion
+	fusions     map[ast.Node]*Fusion
+	fused       map[ast.Node]bool
+	unscrambled map[*types.Var]bool
+	findings    []Finding
 }
 
 // New returns a checker that asks imported about other packages' functions.
@@ -71,7 +72,7 @@ func New(effects *effect.Analysis, imported func(*types.Func) *Fusion) *Checker 
 	effects.Shows = order.Shows(effects)
 	return &Checker{
 		Package: effects.Package, Effects: effects, sites: hazard.SitesUnder(effects.Root, effects.Info),
-		imported: imported, fusions: map[ast.Node]*Fusion{}, fused: map[ast.Node]bool{},
+		imported: imported, fusions: map[ast.Node]*Fusion{}, fused: map[ast.Node]bool{}, unscrambled: map[*types.Var]bool{},
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ func (c *Checker) losesBits(conversion *ast.CallExpr) bool {
 	if c.Bounds(operand).In(code.Limits(c.TypeOf(conversion))) || c.onlyLowBits(conversion) || c.widenedMeanwhile(operand) {
 		return false
 	}
-	if c.scrambled(operand, map[*types.Var]bool{}) || c.picksByBytes(conversion) || c.wrapsDifference(conversion) {
+	if c.scrambled(operand) || c.picksByBytes(conversion) || c.wrapsDifference(conversion) {
 		return true
 	}
 	return hazard.IsKind(c.TypeOf(operand), types.Int64, types.Uint64) && !c.countsOrIndexes(conversion, 0)
@@ -39,7 +40,7 @@ func (c *Checker) widenedMeanwhile(e ast.Expr) bool {
 	return len(factors) > 1 && !slices.ContainsFunc(factors, func(factor ast.Expr) bool {
 		source := c.Converted(factor)
 		return !c.Fixed(factor) && (source == nil || !code.Limits(c.TypeOf(source)).In(code.Limits(types.Typ[types.Int]))) ||
-			c.scrambled(factor, map[*types.Var]bool{})
+			c.scrambled(factor)
 	})
 }
 
@@ -71,12 +72,21 @@ func (c *Checker) widens(call *ast.CallExpr) bool {
 
 // scrambled reports whether e evidently uses all of its bits, as hashes,
 // random numbers and timestamps do.
-func (c *Checker) scrambled(e ast.Expr, seen map[*types.Var]bool) bool {
+func (c *Checker) scrambled(e ast.Expr) bool {
+	seen := map[*types.Var]bool{}
+	found := c.fedScrambled(e, seen)
+	if !found {
+		maps.Copy(c.unscrambled, seen) // so that each conversion does not search the package again
+	}
+	return found
+}
+
+func (c *Checker) fedScrambled(e ast.Expr, seen map[*types.Var]bool) bool {
 	if number, constant := c.Number(e); constant {
 		return math.Abs(number) > math.MaxInt32
 	}
 	either := func(list ...ast.Expr) bool {
-		return slices.ContainsFunc(list, func(e ast.Expr) bool { return c.scrambled(e, seen) })
+		return slices.ContainsFunc(list, func(e ast.Expr) bool { return c.fedScrambled(e, seen) })
 	}
 	if x, op, y := code.Arithmetic(e); x != nil {
 		return c.spreads(x, op, y) || op != token.REM && op != token.QUO && either(x, y)
@@ -92,13 +102,13 @@ func (c *Checker) scrambled(e ast.Expr, seen map[*types.Var]bool) bool {
 				slices.Contains([]string{"Sum32", "Sum64", "Int63", "UnixNano", "UnixMicro", "UnixMilli"}, method) ||
 				strings.Contains(name, "rand") && (method == "Uint32" || method == "Uint64" || method == "Int64")
 		}
-		if marker := f.Signature.Results().At(0); !seen[marker] {
+		if marker := f.Signature.Results().At(0); !seen[marker] && !c.unscrambled[marker] {
 			seen[marker] = true
 			return slices.ContainsFunc(f.Returns(), func(ret *ast.ReturnStmt) bool { return either(ret.Results...) })
 		}
 	}
 	v := c.Holder(e)
-	if v == nil || seen[v] {
+	if v == nil || seen[v] || c.unscrambled[v] {
 		return false
 	}
 	seen[v] = true
