@@ -78,6 +78,10 @@ func isUnmarked(pkg *packages.Package) bool {
 
 // run completes each unit after its imports, with one at a time on each processor.
 func (g *graph) run() {
+	// Little stays live, so the collector would run all the time. This untouched
+	// block spaces it out without multiplying the heap of a huge package, as GOGC would.
+	defer runtime.KeepAlive(make([]byte, 128<<20))
+
 	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
 	var group sync.WaitGroup
 	for _, u := range g.units {
