@@ -17,6 +17,7 @@ scenarios:
     flags: [-trimpath=false]
     baseline: baselines/mathcheck/hashes.txt
   - package: ./examples/arena
+    cells: [-noopt, -386, -wasip1] # each would compile the JSON Schema library for it alone; .ci/run checks them
     flags: [-trimpath=false]
     baseline: baselines/arena/hashes.txt
   - package: ./examples/ledger
