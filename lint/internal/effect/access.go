@@ -36,13 +36,6 @@ type Key struct {
 	Shape string // how it was computed; equal shapes give equal values
 }
 
-func (k Key) or(other Key) Key {
-	if k.Input == 0 {
-		return other
-	}
-	return k
-}
-
 // firstSeen is the Input of a key that a "seen" test, not an input, makes unique.
 const firstSeen = -1
 

@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"maps"
@@ -148,13 +149,13 @@ func (w *walker) arguments(call *ast.CallExpr) (values []Value, key Key) {
 		values = append(values, w.eval(arg))
 	}
 	for _, value := range values {
-		key = value.Key.or(key)
+		key = cmp.Or(value.Key, key)
 	}
 	var rest Value
 	for _, arg := range call.Args[fixed:] {
 		value := w.eval(arg)
 		w.record(Access{Op: Survey, Place: value.Place, node: arg, target: arg})
-		rest.Uses, key = rest.Uses|value.Uses, value.Key.or(key)
+		rest.Uses, key = rest.Uses|value.Uses, cmp.Or(value.Key, key)
 	}
 	return append(values, rest), key
 }

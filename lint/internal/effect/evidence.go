@@ -16,8 +16,9 @@ import (
 // This file picks out the conflicts that show them not to.
 
 func (w *walker) evidence() Escape {
+	sorted := w.sortedAfterwards()
 	accesses := slices.DeleteFunc(slices.Concat(w.accesses, w.details), func(a Access) bool {
-		return !a.credible() || !a.changes() && !a.callee && a.node != nil && w.keepsHouse(a.node) || w.filledInTurn(a) != nil || w.sortedAfterwards(a)
+		return !a.credible() || !a.changes() && !a.callee && a.node != nil && w.keepsHouse(a.node) || w.filledInTurn(a) != nil || w.fillsOneOf(sorted, a)
 	})
 	changes := slices.DeleteFunc(slices.Clone(accesses), func(a Access) bool { return !a.changes() || a.opaque() || w.mustBeUnique(a) || w.seeds(a) })
 	slices.SortStableFunc(changes, func(a, b Access) int { return cmp.Compare(a.Doubt, b.Doubt) })

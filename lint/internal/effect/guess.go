@@ -42,26 +42,25 @@ func (w *walker) assume(test *ast.IfStmt, outcome bool) {
 	w.picks = w.picks || outcome && (w.mayKeepBest(test.Cond, test.Body.List, test.Else == nil && role != edge.IfStmt_Else) || w.brackets(test.Cond))
 }
 
-// sortedAfterwards reports whether a callee changes something that the loop's function then sorts, or a field of which it does.
-func (w *walker) sortedAfterwards(a Access) bool {
+// sortedAfterwards returns what the loop's function sorts after the loop.
+func (w *walker) sortedAfterwards() (sorted []ast.Expr) {
+	for cursor := range w.At(w.Declaration(w.loop.Node)).Preorder((*ast.CallExpr)(nil)) {
+		if sort, name := w.Call(cursor.Node()); sort.Pos() >= w.loop.Node.End() && sorters.has(name) && len(w.Operands(sort)) > 0 {
+			sorted = append(sorted, w.Operands(sort)[0])
+		}
+	}
+	return sorted
+}
+
+// fillsOneOf reports whether an access is a callee's, to an operand that is one of the lists or has it as a field.
+func (w *walker) fillsOneOf(lists []ast.Expr, a Access) bool {
 	call, _ := a.node.(*ast.CallExpr)
-	if call == nil || a.Manner == Draws {
-		return false
-	}
-	for cursor := range w.At(w.Declaration(call)).Preorder((*ast.CallExpr)(nil)) {
-		sort, name := w.Call(cursor.Node())
-		if sort.Pos() < w.loop.Node.End() || !sorters.has(name) || len(w.Operands(sort)) == 0 {
-			continue
-		}
-		sorted := w.Operands(sort)[0]
-		if slices.ContainsFunc(w.Operands(call), func(e ast.Expr) bool {
-			field, _ := sorted.(*ast.SelectorExpr)
-			return w.Same(unaddressed(e), sorted) || field != nil && w.Same(unaddressed(e), field.X) && field.Sel.Name == a.Place.last().Name
-		}) {
-			return true
-		}
-	}
-	return false
+	return call != nil && a.Manner != Draws && slices.ContainsFunc(lists, func(list ast.Expr) bool {
+		field, _ := list.(*ast.SelectorExpr)
+		return slices.ContainsFunc(w.Operands(call), func(e ast.Expr) bool {
+			return w.Same(unaddressed(e), list) || field != nil && w.Same(unaddressed(e), field.X) && field.Sel.Name == a.Place.last().Name
+		})
+	})
 }
 
 var sorters = names(`sort.Sort sort.Stable sort.Slice sort.SliceStable sort.Strings sort.Ints slices.Sort slices.Sort*Func *.Sort`)

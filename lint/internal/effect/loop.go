@@ -162,8 +162,11 @@ func (w *walker) collections() (list []Collection) {
 // appendsAlone reports whether one iteration at most appends to a's list, or several the same thing.
 func (w *walker) appendsAlone(a Access) bool {
 	return a.once != nil && !slices.ContainsFunc(w.accesses, func(b Access) bool {
-		alike := b.Op == Append && a.Uses|b.Uses == 0 && b.once != nil && w.spell(a.node) == w.spell(b.node)
-		return b.Op == Append && conflicts(Access{Op: Write, Place: a.Place}, b) && !w.sameEntry(a.once, b.once) && !alike
+		if b.Op != Append || !conflicts(Access{Op: Write, Place: a.Place}, b) || w.sameEntry(a.once, b.once) {
+			return false
+		}
+		alike := a.Uses|b.Uses == 0 && b.once != nil && w.spell(a.node) == w.spell(b.node)
+		return !alike
 	})
 }
 

@@ -54,16 +54,16 @@ func (j judge) sorts(e ast.Expr, items effect.Items) (*ast.CallExpr, Verdict) {
 
 // maySort recognises a sort that cannot be followed: of a part of e, of another name for it, or by another package's helper.
 func (j judge) maySort(e ast.Expr) bool {
+	sorted := func(list ast.Expr) bool {
+		sort, tied := j.sorts(list, effect.Items{})
+		return sort != nil && tied.Level != effect.Evident
+	}
 	parent, role, _ := j.Parent(e)
 	if alias := j.Var(j.Destination(e)); code.IsLocal(alias) && !j.Reassigned(alias) {
-		return slices.ContainsFunc(j.Mentions(alias), func(use ast.Expr) bool {
-			sort, tied := j.sorts(use, effect.Items{})
-			return sort != nil && tied.Level != effect.Evident
-		})
+		return slices.ContainsFunc(j.Mentions(alias), sorted)
 	}
 	if role == edge.SliceExpr_X && parent.(*ast.SliceExpr).High == nil {
-		sort, tied := j.sorts(parent.(ast.Expr), effect.Items{})
-		return sort != nil && tied.Level != effect.Evident
+		return sorted(parent.(ast.Expr))
 	}
 	call, _ := j.Call(parent)
 	return call != nil && j.FuncOf(call.Fun) == nil && j.Summary(j.Callee(call)).Changes(slices.Index(j.Operands(call), e))
