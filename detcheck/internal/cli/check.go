@@ -42,7 +42,7 @@ divergence, and 2 if it could not check.`,
   detcheck --seeds 1..1000 ./cmd/game -- run --seed '{seed}'`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.verdict.conclude(cmd, c.inputs(), func() (*result.Result, error) { return c.run(cmd, args) })
+			return c.verdict.conclude(cmd, c.inputs, func() (*result.Result, error) { return c.run(cmd, args) })
 		},
 	}
 	c.selection.register(cmd)

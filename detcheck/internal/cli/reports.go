@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -39,6 +40,10 @@ func (rs *reports) register(cmd *cobra.Command) {
 		rs.paths[f.flag] = cmd.Flags().String(f.flag, "", f.usage)
 	}
 	cmd.Flags().BoolVar(&rs.github, "github", false, "print GitHub Actions annotations, and add to the step summary")
+}
+
+func (rs *reports) wantFiles() bool {
+	return slices.ContainsFunc(formats, func(f format) bool { return *rs.paths[f.flag] != "" })
 }
 
 // spare drops each report that would replace an input, and returns an error that says so.

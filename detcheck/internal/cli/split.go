@@ -120,7 +120,8 @@ func mergeCommand() *cobra.Command {
 A DIR is a result folder, or holds some. The verdict needs no checkout; in one,
 merge also reruns a divergence to find its fields and its cause.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return m.verdict.conclude(cmd, m.inputs(args), func() (*result.Result, error) { return m.run(cmd, args) })
+			gather := func() inputs { return m.inputs(args) }
+			return m.verdict.conclude(cmd, gather, func() (*result.Result, error) { return m.run(cmd, args) })
 		},
 	}
 	cmd.Flags().SortFlags = false

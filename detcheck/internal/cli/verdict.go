@@ -42,7 +42,11 @@ func (v *verdict) register(cmd *cobra.Command, outUsage string) {
 }
 
 // conclude writes the reports even if work fails, so that none is left over from an earlier run.
-func (v *verdict) conclude(cmd *cobra.Command, in inputs, work func() (*result.Result, error)) error {
+func (v *verdict) conclude(cmd *cobra.Command, gather func() inputs, work func() (*result.Result, error)) error {
+	var in inputs
+	if v.reports.wantFiles() {
+		in = gather()
+	}
 	var r *result.Result
 	err := errors.Join(v.reports.spare(in), v.settle())
 	if err == nil {

@@ -144,8 +144,10 @@ func (r runner) batch(ctx context.Context, batch plan.Batch, opensScenario bool)
 			}
 			outcome, err := r.run(ctx, request)
 			// Such a cell is run all the same, since the program or its C code may read TZ itself.
-			if zone := r.lostZone(ctx, request, anchorRequest); zone != "" && outcome.Ending == run.Finished && outcome.Trace.Digest == anchor.Trace.Digest {
-				outcome = noEffect(fmt.Sprintf("Go finds no time zone %q here, and uses UTC", zone))
+			if outcome.Ending == run.Finished && outcome.Trace.Digest == anchor.Trace.Digest {
+				if zone := r.lostZone(ctx, request, anchorRequest); zone != "" {
+					outcome = noEffect(fmt.Sprintf("Go finds no time zone %q here, and uses UTC", zone))
+				}
 			}
 			record.Runs[i].Outcome = outcome
 			return err

@@ -166,6 +166,9 @@ func (r Request) startedFile() string { return filepath.Join(r.Folder, "started"
 
 // started reports whether the process has got to the program, which the built-in runner must first compile.
 func (r Request) started() bool {
+	if !r.builtInRunner() {
+		return true
+	}
 	_, err := os.Stat(r.startedFile())
-	return err == nil || !r.builtInRunner()
+	return err == nil
 }
