@@ -179,6 +179,9 @@ var anywhere = Place{Root: Root{Kind: Unknown}}
 // logRoot marks that code writes a diagnostic. It is only ever read, so it conflicts with nothing.
 var logRoot = Root{Kind: Unknown, Name: "log"}
 
+// setUpRoot marks, in the same way, that code sets something up on first use.
+var setUpRoot = Root{Kind: Unknown, Name: "set-up"}
+
 const maxSteps = 12
 
 func (p Place) with(step Step) Place {

@@ -17,7 +17,7 @@ import (
 
 func (w *walker) evidence() Escape {
 	sorted := w.sortedAfterwards()
-	accesses := slices.DeleteFunc(slices.Concat(w.accesses, w.details), func(a Access) bool {
+	accesses := slices.DeleteFunc(withoutRepeats(slices.Concat(w.accesses, w.details)), func(a Access) bool {
 		return !a.credible() || !a.changes() && !a.callee && a.node != nil && w.keepsHouse(a.node) || w.filledInTurn(a) != nil || w.fillsOneOf(sorted, a)
 	})
 	changes := slices.DeleteFunc(slices.Clone(accesses), func(a Access) bool { return !a.changes() || a.opaque() || w.mustBeUnique(a) || w.seeds(a) })
@@ -33,6 +33,20 @@ func (w *walker) evidence() Escape {
 		}
 	}
 	return Escape{}
+}
+
+// withoutRepeats drops the accesses that come again because a literal is walked at each of its calls.
+func withoutRepeats(accesses []Access) []Access {
+	seen := map[ast.Node][]Access{}
+	return slices.DeleteFunc(accesses, func(a Access) bool {
+		repeat := slices.ContainsFunc(seen[a.node], func(b Access) bool {
+			return a.equal(b) && a.Uses == b.Uses && a.Manner == b.Manner && a.Doubt >= b.Doubt && a.once == b.once && a.callee == b.callee
+		})
+		if !repeat {
+			seen[a.node] = append(seen[a.node], a)
+		}
+		return repeat
+	})
 }
 
 // keepsOrder reports whether making a change for each entry evidently leaves a trace of their order.

@@ -29,10 +29,11 @@ func (w *walker) earlyExit() (escape Escape) {
 	if len(exits) == 0 {
 		return escape
 	}
+	looks := w.looksAtEntry()
 	for _, e := range exits {
 		if sameTest := e.once != nil && e.once == exits[0].once; !sameTest && (e.uses != 0 || e.text != exits[0].text) {
 			other := func(f exit) bool {
-				return f.text != e.text && f.chosen() && (e.once == nil || e.once != f.once) && w.entryDecides(e.at, f.at)
+				return f.text != e.text && f.chosen() && (e.once == nil || e.once != f.once) && w.entryDecides(looks, e.at, f.at)
 			}
 			evident := e.uses.evident() && !e.doubtful && e.once == nil || e.chosen() && slices.ContainsFunc(exits, other)
 			escape = escape.Or(suspect(evident, "the result comes from whichever entry matches first"))
@@ -52,8 +53,18 @@ func (w *walker) earlyExit() (escape Escape) {
 // chosen reports whether the exit gives a result of its own, and does not pass on a callee's.
 func (e exit) chosen() bool { return !e.doubtful && (e.uses == 0 || e.uses.evident()) }
 
-// entryDecides reports whether anything of the iteration is looked at from where the ways to two exits part.
-func (w *walker) entryDecides(a, b ast.Node) bool {
+// looksAtEntry returns, in order, where the loop names a variable of the iteration.
+func (w *walker) looksAtEntry() (looks []token.Pos) {
+	for n := range ast.Preorder(w.loop.Node) {
+		if id, ok := n.(*ast.Ident); ok && w.Uses[id] != nil && w.local(id) != nil {
+			looks = append(looks, id.Pos())
+		}
+	}
+	return looks
+}
+
+// entryDecides reports whether one of the looks comes between where the ways to two exits part and the later of them.
+func (w *walker) entryDecides(looks []token.Pos, a, b ast.Node) bool {
 	if b.Pos() < a.Pos() {
 		a, b = b, a
 	}
@@ -65,12 +76,8 @@ func (w *walker) entryDecides(a, b ast.Node) bool {
 		}
 		fork = around
 	}
-	for v := range w.locals {
-		if slices.ContainsFunc(w.Mentions(v), func(use ast.Expr) bool { return fork.Pos() <= use.Pos() && use.Pos() < b.End() }) {
-			return true
-		}
-	}
-	return false
+	i, _ := slices.BinarySearch(looks, fork.Pos())
+	return i < len(looks) && looks[i] < b.End()
 }
 
 func (w *walker) fillsLocal(a Access) bool {

@@ -2,42 +2,81 @@ package effect
 
 import (
 	"go/ast"
+	"go/token"
 	"slices"
+
+	"github.com/sametick/sametick/lint/internal/code"
 )
 
-// MayGrow reports whether a loop can meet more entries than its map had before
-// the given statements and expressions ran. Code that is out of sight counts only
-// if it is handed the map.
-func (a *Analysis) MayGrow(loop *ast.RangeStmt, before []ast.Node) bool {
+// Growth says how much speaks for a loop's meeting more entries than its map had
+// before the given statements and expressions ran: Cleared if nothing does.
+func (a *Analysis) Growth(loop *ast.RangeStmt, before []ast.Node) Level {
 	if call, _ := a.Call(loop.X); call != nil && a.Callee(call) == nil && a.Converted(call) == nil {
-		return true // a function value may give another map each time
+		return Evident // a function value may give another map each time
 	}
 	w := a.newWalker(loop)
 	m, current := w.eval(loop.X).Place, Key{Input: 1}
-	path := w.accesses // what decides which map it is
-	adds := func(change Access) bool {
-		if call, name := w.Call(change.node); change.opaque() {
-			return call != nil && !Serializes(name) && !w.MayLog(call) &&
-				slices.ContainsFunc(w.Operands(call), func(e ast.Expr) bool { return w.Same(unaddressed(e), loop.X) })
+	path := slices.DeleteFunc(w.accesses, func(a Access) bool { return a.Op != Read }) // what decides which map it is
+	adds := func(change Access) Level {
+		call, name := w.Call(change.node)
+		switch {
+		case call != nil && (w.Same(call, loop.X) || w.MayLog(call) || Serializes(name) && !change.callee):
+		case change.opaque() || change.Place.Root == setUpRoot:
+			if call != nil && slices.ContainsFunc(w.Operands(call), func(e ast.Expr) bool { return w.Same(unaddressed(e), loop.X) }) {
+				return Evident
+			}
+			if !code.IsLocal(w.Var(loop.X)) {
+				return Unproven
+			}
+		case !change.changes() || change.Text == deletion || change.Place.last().Key == current:
+		case len(change.Place.Steps) == len(m.Steps)+1 && m.leadsTo(change.Place):
+			return Evident
+		case change.Place.last().Kind == Element && change.Place.container() == m.last().Name && m.last().Kind == Field:
+			return Unproven // the same field, by another path
 		}
-		return change.changes() && change.Text != deletion && change.Place.last().Key != current &&
-			len(change.Place.Steps) == len(m.Steps)+1 && m.leadsTo(change.Place)
-	}
-	replaces := func(change Access) bool {
-		coarse := change.opaque() || change.callee && change.Op == Write
-		return change.changes() && !coarse && slices.ContainsFunc(path, func(read Access) bool {
-			return read.Op == Read && change.Place.leadsTo(read.Place)
-		})
+		return Cleared
 	}
 
-	changes := w.walk(before...)
-	if slices.ContainsFunc(changes, adds) || slices.ContainsFunc(changes, replaces) {
-		return true
+	level := Cleared
+	for _, change := range w.walk(before...) {
+		level = max(level, adds(change), replacement(change, path))
 	}
 	if key := w.Var(loop.Key); key != nil {
 		w.bind(key, Value{Uses: input(0), Key: current})
 	}
-	return !w.Leaves(loop.Body.List) && slices.ContainsFunc(w.walk(loop.Body), func(a Access) bool { return !a.opaque() && adds(a) })
+	if !w.runsOnce(loop) {
+		for _, change := range w.walk(loop.Body) {
+			if found := adds(change); !change.opaque() || !code.IsLocal(w.Var(loop.X)) {
+				level = max(level, found)
+			}
+		}
+	}
+	return level
+}
+
+// replacement says how much speaks for a change's being to what one of the reads saw.
+func replacement(change Access, reads []Access) Level {
+	level := Cleared
+	for _, read := range reads {
+		switch {
+		case !change.changes() || change.opaque():
+		case change.Place.leadsTo(read.Place) && (!change.callee || change.Op != Write):
+			return Evident
+		case conflicts(change, read):
+			level = Unproven
+		}
+	}
+	return level
+}
+
+// runsOnce reports whether a loop's body never gets to a second entry.
+func (a *Analysis) runsOnce(loop *ast.RangeStmt) bool {
+	for n := range ast.Preorder(loop.Body) {
+		if jump, ok := n.(*ast.BranchStmt); ok && jump.Tok == token.CONTINUE {
+			return false
+		}
+	}
+	return a.Leaves(loop.Body.List)
 }
 
 // walk returns the accesses of some statements and expressions.

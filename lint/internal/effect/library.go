@@ -76,7 +76,8 @@ func (w *walker) library(call *ast.CallExpr, fn *types.Func, arguments []Value) 
 		return result, true
 	}
 	if name == "sync.Once.Do" && w.loop == nil {
-		return result, true // lazy set-up, which is the same whoever asks first
+		w.record(Access{Op: Read, Place: Place{Root: setUpRoot}, node: call})
+		return result, true // it is the same whoever asks first
 	}
 	if strings.HasPrefix(name, "sync.Pool.") {
 		return result, true // a pool promises no order, and the concurrency rule reports it

@@ -62,15 +62,20 @@ func (t logTrail) endsInLog(e ast.Expr) bool {
 	if call == nil || !slices.ContainsFunc(t.Operands(call), func(operand ast.Expr) bool { return ast.Unparen(operand) == e }) {
 		return false
 	}
+	if renderers.has(name) || t.Converted(call) != nil || t.logs(call) && isReadable(t.TypeOf(call)) {
+		return t.endsInLog(call)
+	}
 	if name == "panic" || t.logs(call) {
 		return true
-	}
-	if renderers.has(name) || t.Converted(call) != nil {
-		return t.endsInLog(call)
 	}
 	summary := t.Summary(t.Callee(call))
 	return summary != nil && hazard.Is[*types.Tuple](t.TypeOf(call)) && t.TypeOf(call).(*types.Tuple).Len() == 0 &&
 		slices.ContainsFunc(summary.Accesses, Access.logs) && !slices.ContainsFunc(summary.Accesses, func(a Access) bool { return a.Op >= Query })
+}
+
+// isReadable reports whether a logging package's result of type t can be read back, as a logger cannot.
+func isReadable(t types.Type) bool {
+	return isText(t) || t.String() == "log/slog.Attr" || t.String() == "log/slog.Value"
 }
 
 var loggerName = regexp.MustCompile(`^(?i:log|debug|info|warn|warning|trace|verbose|notice|error)(f|ln|w)?$`)
@@ -83,11 +88,11 @@ func (a *Analysis) MayLog(call *ast.CallExpr) bool {
 }
 
 // These only turn their operands into text, bytes or an error.
-var renderers = names(`fmt.Sprint* fmt.Append* fmt.Errorf errors.New errors.Join strings.Join bytes.Join
+var renderers = names(`fmt.Sprint* fmt.Errorf errors.New errors.Join strings.Join bytes.Join
 	encoding/json.Marshal* strings.Builder.String bytes.Buffer.String crypto/*.Sum* hash/crc*.Checksum*`)
 
 // These, too, spell out their operands.
-var encoders = names(`fmt.Print* encoding/binary.* *.Marshal* *.MustMarshal* *.Encode*`)
+var encoders = names(`fmt.Print* fmt.Append* encoding/binary.* *.Marshal* *.MustMarshal* *.Encode*`)
 
 // Serializes reports whether the named function evidently spells out a slice in its order.
 func Serializes(name string) bool {

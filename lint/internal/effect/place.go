@@ -68,3 +68,6 @@ func (p Place) tallied() bool {
 func (p Place) ownState() bool {
 	return !slices.ContainsFunc(p.Steps, func(s Step) bool { return s.Borrows })
 }
+
+// container returns the name of the field that holds the element at which a path ends.
+func (p Place) container() string { return Place{Steps: p.Steps[:len(p.Steps)-1]}.last().Name }

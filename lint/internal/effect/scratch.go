@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"sort"
 
 	"golang.org/x/tools/go/ast/edge"
 
@@ -64,7 +65,7 @@ func (w *walker) onlyScratch(v *types.Var, loop ast.Node) bool {
 	})
 }
 
-// lent recognises the array of f(array[:]), in a loop that sets it first, if the call does not hand the slice back.
+// lent recognises the array of f(array[:]), if f is known not to keep the slice or hand it back.
 func (w *walker) lent(array ast.Expr) bool {
 	slice, role, _ := w.Parent(array)
 	parent, _, i := w.Parent(slice)
@@ -72,10 +73,24 @@ func (w *walker) lent(array ast.Expr) bool {
 	if role != edge.SliceExpr_X || call == nil {
 		return false
 	}
-	copied := name == "append" && i > 0 && call.Ellipsis.IsValid()
-	return (copied || !hazard.Is[*types.Slice](w.TypeOf(call))) && slices.ContainsFunc(slices.Collect(w.Ancestors(call)), func(around ast.Node) bool {
-		return code.IsLoop(around) && w.setsFirst(around, w.Var(array)) != nil
-	})
+	if name == "append" {
+		return i > 0 && call.Ellipsis.IsValid()
+	}
+	fn := w.Callee(call)
+	known := name == "copy" || w.Converted(call) != nil ||
+		fn != nil && fn.Pkg() != nil && slices.Contains(contained, fn.Pkg().Path()) && !keepers.has(name)
+	return known && w.calledAtOnce(slice) == name && !refers(w.TypeOf(call))
+}
+
+// keepers are the functions of the contained packages that may hold on to an operand.
+var keepers = names(`container/* sync.* sync/* reflect.* *.Reset`)
+
+// refers reports whether a call's results can point into its operands.
+func refers(results types.Type) bool {
+	if tuple, ok := results.(*types.Tuple); ok {
+		return slices.ContainsFunc(slices.Collect(tuple.Variables()), func(v *types.Var) bool { return refers(v.Type()) })
+	}
+	return fillable(results) || hazard.Is[*types.Signature](results)
 }
 
 // overwritten reports whether a use of a variable sets it, or comes after something that does, with no run of loop between.
@@ -91,9 +106,10 @@ func (w *walker) overwritten(use ast.Expr, loop ast.Node) bool {
 		if code.IsLoop(around) && code.Within(use.Pos(), code.LoopBody(around)) && slices.ContainsFunc(overwrites(around), isVar) {
 			return true
 		}
-		for _, stmt := range slices.Backward(code.Statements(around)) {
+		list := code.Statements(around)
+		later := sort.Search(len(list), func(i int) bool { return list[i].Pos() > use.Pos() })
+		for _, stmt := range slices.Backward(list[:later]) {
 			switch {
-			case stmt.Pos() > use.Pos():
 			case w.Gotos(stmt) != nil:
 				return false
 			case stmt.End() > use.Pos():

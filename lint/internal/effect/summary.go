@@ -173,7 +173,7 @@ func (s *Summary) coarsen() bool {
 // MayUse reports whether a function with this summary, which may be nil, can get at a field.
 func (s *Summary) MayUse(field *types.Var) bool {
 	return s.Opaque() || field == nil || slices.ContainsFunc(s.Accesses, func(a Access) bool {
-		return a.Op == Survey && !a.logs() || slices.ContainsFunc(a.Place.Steps, func(step Step) bool { return step.Name == field.Name() })
+		return a.Op == Survey && !a.logs() && a.Place.Root != setUpRoot || slices.ContainsFunc(a.Place.Steps, func(step Step) bool { return step.Name == field.Name() })
 	})
 }
 

@@ -43,7 +43,7 @@ func (a *Analysis) aliases(use ast.Expr) bool {
 	case edge.SelectorExpr_X:
 		if sel := parent.(*ast.SelectorExpr); a.TakesAddress(sel) {
 			name := a.calledAtOnce(sel)
-			return !streams.has(name) && !renderers.has(name)
+			return !isBuffer(a.TypeOf(use)) || !streams.has(name) && !renderers.has(name)
 		}
 		return !hazard.Is[*types.Pointer](a.TypeOf(use)) && a.aliases(parent.(ast.Expr))
 	case edge.IndexExpr_X:

@@ -10,15 +10,16 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/sametick/sametick/lint/internal/code"
+	"github.com/sametick/sametick/lint/internal/effect"
 )
 
-// single reports whether a test of len leaves a loop at most one entry.
-func (j judge) single(loop *ast.RangeStmt) bool {
+// ceiling returns the highest level that tests of len leave a loop: Cleared if it meets at most one entry.
+func (j judge) ceiling(loop *ast.RangeStmt) effect.Level {
 	var since []ast.Node // what runs between the test and the loop, last first
-	holds := func(test ...ast.Node) bool {
+	holds := func(test ...ast.Node) effect.Level {
 		since = append(since, test...)
 		slices.Reverse(since)
-		return !j.MayGrow(loop, since)
+		return j.Growth(loop, since)
 	}
 	for c := range j.At(loop).Enclosing() {
 		n := c.Node()
@@ -28,17 +29,33 @@ func (j judge) single(loop *ast.RangeStmt) bool {
 		if test := j.branchTest(loop.X, n); test != nil {
 			return holds(test)
 		}
+		since = append(since, choices(c)...)
 		for earlier := range runBefore(c) {
 			if guard, ok := earlier.(*ast.IfStmt); ok && j.Leaves(guard.Body.List) && j.limits(loop.X, guard.Cond, false) {
 				return holds(guard.Else, guard.Cond)
 			}
 			if j.Gotos(earlier) != nil {
-				return false
+				return effect.Evident
 			}
 			since = append(since, earlier)
 		}
 	}
-	return false
+	return effect.Evident
+}
+
+// choices returns what a switch or a select may evaluate to choose the clause c, if c is one.
+func choices(c inspector.Cursor) (list []ast.Node) {
+	if c.ParentEdgeKind() != edge.BlockStmt_List || code.Statements(c.Node()) == nil {
+		return nil
+	}
+	for other := range c.Parent().Children() {
+		for part := range other.Children() {
+			if role := part.ParentEdgeKind(); role == edge.CaseClause_List || role == edge.CommClause_Comm {
+				list = append(list, part.Node())
+			}
+		}
+	}
+	return list
 }
 
 // runBefore yields, last first, the parts of c's parent that may run on the way to c.

@@ -39,10 +39,11 @@ func Site(a *effect.Analysis, site hazard.Site) Verdict {
 	j := newJudge(a)
 	keys := effect.Items{Distinct: true}
 	if loop, ok := site.Node().(*ast.RangeStmt); ok {
-		if j.single(loop) {
-			return cleared
+		verdict := j.loop(MapLoop(a, loop))
+		if ceiling := j.ceiling(loop); ceiling > effect.Cleared {
+			return verdict.atMost(ceiling)
 		}
-		return j.loop(MapLoop(a, loop))
+		return cleared
 	}
 	call, _ := site.Node().(*ast.CallExpr)
 	switch {

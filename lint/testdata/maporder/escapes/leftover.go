@@ -3,6 +3,8 @@ package escapes
 import (
 	"fmt"
 	"io"
+	"log"
+	"log/slog"
 )
 
 func printedOnLeaving(m map[string]int, out io.Writer) {
@@ -11,4 +13,28 @@ func printedOnLeaving(m map[string]int, out io.Writer) {
 	for k := range m { // want `what ends up in last`
 		last = struct{ name string }{k}
 	}
+}
+
+type row struct{ size int }
+
+func (r *row) Write(rows map[string]*row, name string) { rows[name] = r }
+
+func receiverIsKept(m map[string]int, rows map[string]*row) {
+	var r row
+	for k, v := range m { // want `what ends up in r`
+		r = row{v}
+		r.Write(rows, k)
+	}
+}
+
+func loggedAndKept(m map[string]int, line []byte) slog.Attr {
+	var first, second string
+	for k := range m { // want `what ends up in first`
+		first += k
+	}
+	log.Printf("%s", fmt.Append(line[:0], first))
+	for k := range m { // want `what ends up in second`
+		second += k
+	}
+	return slog.String("keys", second)
 }

@@ -144,3 +144,30 @@ pick:
 	}
 	return name
 }
+
+func filledByAnotherCase(p *pantry, fill func(map[string]int) bool) (name string) {
+	if len(p.stock) > 1 {
+		return ""
+	}
+	switch {
+	case !fill(p.stock):
+	default:
+		for k := range p.stock { // want `what ends up in name`
+			name = k
+		}
+	}
+	return name
+}
+
+func grownBeforeItLeaves(m map[int]int) (last int) {
+	if len(m) < 2 {
+		for k := range m { // want `maporder`
+			if last = k; k < 9 {
+				m[k+1], m[k+2] = 1, 1
+				continue
+			}
+			break
+		}
+	}
+	return last
+}

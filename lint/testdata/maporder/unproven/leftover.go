@@ -22,3 +22,15 @@ func windowKept(m map[int]int, out map[int][]int) {
 		out[k] = cell[:]
 	}
 }
+
+type archive map[string][]byte
+
+func (a archive) put(name string, digest []byte) { a[name] = digest }
+
+func sliceIsKept(m map[string]string, a archive) {
+	var digest [2]byte
+	for k, v := range m { // want `what ends up in digest`
+		digest = [2]byte{v[0], v[1]}
+		a.put(k, digest[:])
+	}
+}
