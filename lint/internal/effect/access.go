@@ -55,6 +55,7 @@ type Value struct {
 type KnownField struct {
 	Name   string
 	Key    Key
+	Part   Part
 	Shares Place // the slice or map that it was set to
 }
 

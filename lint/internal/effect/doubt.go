@@ -29,7 +29,7 @@ func (a Access) credible() bool {
 		return a.Doubt < incredible
 	case a.Manner == Steps && a.Op == Set && a.Place.indexed():
 		return a.Doubt <= conditional
-	case a.Manner == Otherwise && a.changes(), a.Manner == Steps && a.Op == Set:
+	case a.Manner == Otherwise && a.changes(), a.Manner == Steps && a.Op == Set, a.Manner == Appends:
 		return a.Doubt <= 2*conditional
 	}
 	return a.Doubt <= 3*conditional

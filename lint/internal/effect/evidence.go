@@ -20,7 +20,9 @@ func (w *walker) evidence() Escape {
 	accesses := slices.DeleteFunc(withoutRepeats(slices.Concat(w.accesses, w.details)), func(a Access) bool {
 		return !a.credible() || !a.changes() && !a.callee && a.node != nil && w.keepsHouse(a.node) || w.filledInTurn(a) != nil || w.fillsOneOf(sorted, a)
 	})
-	changes := slices.DeleteFunc(slices.Clone(accesses), func(a Access) bool { return !a.changes() || a.opaque() || w.mustBeUnique(a) || w.seeds(a) })
+	changes := slices.DeleteFunc(slices.Clone(accesses), func(a Access) bool {
+		return !a.changes() || a.opaque() || w.mayEndAlike(a)
+	})
 	slices.SortStableFunc(changes, func(a, b Access) int { return cmp.Compare(a.Doubt, b.Doubt) })
 	for _, change := range changes {
 		if (conflicts(change, change) || change.Manner == Draws && change.once == nil) && w.keepsOrder(change) && !w.unseen(change, w.SeemsOnlyLogged) {
@@ -55,8 +57,10 @@ func (w *walker) keepsOrder(a Access) bool {
 		return false
 	}
 	switch a.Manner {
-	case Draws, Writes:
-		return a.Place.common() && (a.Manner == Draws || !a.callee || a.Place.Root.Name != "os.Stdout" || a.Uses.evident())
+	case Draws:
+		return a.Place.common()
+	case Writes:
+		return a.Place.common() && a.Uses != 0 && (a.Place.Root.Name != "os.Stdout" || a.Uses.evident())
 	case Appends, Sends:
 		return a.Place.common() && a.Uses.evident() && w.listShows(a)
 	case Otherwise, Resets:
@@ -162,6 +166,9 @@ func (w *walker) collides(a Access) bool {
 	}
 	picked := checked && a.Place.tallied()
 	for e := a.target; e != nil; e = base(e) {
+		if v := w.local(e); v != nil && w.locals[v].Uses.evident() && !checked && hazard.Is[*types.Pointer](v.Type()) {
+			return false // each entry may lead to another container
+		}
 		if slot, ok := ast.Unparen(e).(*ast.IndexExpr); ok {
 			if picked = true; !w.recurs(slot.Index, checked) {
 				return false
@@ -173,6 +180,9 @@ func (w *walker) collides(a Access) bool {
 
 // gathers reports whether several entries evidently append different items to one slice.
 func (w *walker) gathers(a Access) bool {
-	_, grouped := ast.Unparen(a.target).(*ast.IndexExpr)
+	group, grouped := ast.Unparen(a.target).(*ast.IndexExpr)
+	if grouped && code.IsLocal(w.Var(group.X)) && !w.recurs(group.Index, true) {
+		return false
+	}
 	return a.Uses != 0 && (a.Place.common() || a.Place.tallied() || grouped) && !w.inOwnCase(a.node)
 }

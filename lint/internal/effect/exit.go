@@ -53,10 +53,10 @@ func (w *walker) earlyExit() (escape Escape) {
 // chosen reports whether the exit gives a result of its own, and does not pass on a callee's.
 func (e exit) chosen() bool { return !e.doubtful && (e.uses == 0 || e.uses.evident()) }
 
-// looksAtEntry returns, in order, where the loop names a variable of the iteration.
+// looksAtEntry returns, in order, where the loop names a variable that evidently depends on the entry.
 func (w *walker) looksAtEntry() (looks []token.Pos) {
 	for n := range ast.Preorder(w.loop.Node) {
-		if id, ok := n.(*ast.Ident); ok && w.Uses[id] != nil && w.local(id) != nil {
+		if id, ok := n.(*ast.Ident); ok && w.Uses[id] != nil && w.locals[w.local(id)].Uses.evident() {
 			looks = append(looks, id.Pos())
 		}
 	}
@@ -199,7 +199,9 @@ func (w *walker) leave(at ast.Stmt, results []ast.Expr) {
 		e.text = fmt.Sprint(branch.Tok, branch.Label)
 	}
 	for i, result := range results {
+		restore := w.doubting(w.loop != nil && i < len(results)-1 && w.Enclosing(at).Fails() && !w.Fixed(results[len(results)-1])) // few look at it
 		value := w.eval(result)
+		restore()
 		if i == 0 {
 			w.results = append(w.results, value)
 		} else if last := &w.results[len(w.results)-1]; len(results) > 1 {
@@ -208,6 +210,9 @@ func (w *walker) leave(at ast.Stmt, results []ast.Expr) {
 		if last := &w.results[len(w.results)-1]; i == len(results)-1 && w.Enclosing(at).Fails() {
 			if last.Fails = value.Uses; hazard.Is[*types.Tuple](w.TypeOf(result)) {
 				last.Fails = value.Fails
+			}
+			if _, passed := ast.Unparen(result).(*ast.Ident); !passed && len(results) == w.Enclosing(at).Signature.Results().Len() && w.unexpected(at) {
+				last.Fails = 0
 			}
 		}
 		if w.loop != nil {
@@ -221,6 +226,10 @@ func (w *walker) leave(at ast.Stmt, results []ast.Expr) {
 	if w.loop == nil || w.loop.Filters || w.FuncAt(w.loop.Node) != nil && e.text == "true," || w.afterYield(at) {
 		return
 	}
+	if w.FuncAt(w.loop.Node) != nil {
+		e.uses = e.uses.possible() // a callback's result only says whether to go on
+	}
+	e.doubtful = e.doubtful || w.takesCommonPart(at, results)
 	w.loop.exits = append(w.loop.exits, e)
 }
 

@@ -18,13 +18,20 @@ import (
 // one name, or pass one test. The guesses in this file never make a loop safe.
 // They only keep it from counting as evident.
 
-// assume notes what follows from a test's coming out as given.
-func (w *walker) assume(test *ast.IfStmt, outcome bool) {
+// assumeBranch notes what follows from a test's coming out as given.
+func (w *walker) assumeBranch(test *ast.IfStmt, outcome bool) {
+	w.assume(test.Cond, outcome)
+	_, role, _ := w.Parent(test)
+	w.picks = w.picks || outcome && (w.mayKeepBest(test.Cond, test.Body.List, test.Else == nil && role != edge.IfStmt_Else) || w.brackets(test.Cond))
+}
+
+// assume is assumeBranch for the condition alone.
+func (w *walker) assume(cond ast.Expr, outcome bool) {
 	join, equal := token.LAND, token.EQL
 	if !outcome {
 		join, equal = token.LOR, token.NEQ
 	}
-	for _, part := range code.Split(test.Cond, join) {
+	for _, part := range code.Split(cond, join) {
 		x, op, y := w.comparison(part)
 		switch {
 		case x == nil:
@@ -34,12 +41,10 @@ func (w *walker) assume(test *ast.IfStmt, outcome bool) {
 			w.doubting(op != equal && !w.inLoop) // a callee's way of failing
 		case w.Types[y].IsNil():
 			w.doubting(op == equal && (!w.inLoop || hazard.Is[*types.Map](w.TypeOf(x)))) // set-up on first use
-		case op == equal && w.loop != nil && !w.Fixed(x) && !w.Fixed(y):
-			w.picks = w.picks || w.usesIteration(x) && w.mayIdentify(x) || w.usesIteration(y) && w.mayIdentify(y)
+		case op == equal && w.loop != nil:
+			w.picks = w.picks || w.singles(x, y) || w.singles(y, x)
 		}
 	}
-	_, role, _ := w.Parent(test)
-	w.picks = w.picks || outcome && (w.mayKeepBest(test.Cond, test.Body.List, test.Else == nil && role != edge.IfStmt_Else) || w.brackets(test.Cond))
 }
 
 // sortedAfterwards returns what the loop's function sorts after the loop.
@@ -63,23 +68,10 @@ func (w *walker) fillsOneOf(lists []ast.Expr, a Access) bool {
 	})
 }
 
-var sorters = names(`sort.Sort sort.Stable sort.Slice sort.SliceStable sort.Strings sort.Ints slices.Sort slices.Sort*Func *.Sort`)
+// Sorts reports whether the named function sorts its first operand, or is named as if it did.
+func Sorts(name string) bool { return sorters.has(name) }
 
-// keepsHouse reports whether a value only decides when to do a chore that is not about
-// the entry: to flush a batch, to grow a buffer, or to check for cancellation now and then.
-func (w *walker) keepsHouse(read ast.Node) bool {
-	periodic := false
-	for around := range w.Ancestors(read) {
-		_, op, y := code.Arithmetic(around)
-		_, limit := w.Call(y)
-		periodic = periodic || op == token.REM || limit == "cap"
-		if _, isExpr := around.(ast.Expr); !isExpr {
-			test, ok := around.(*ast.IfStmt)
-			return ok && test.Else == nil && !w.usesIteration(test.Body) && (!w.Leaves(test.Body.List) || periodic && !w.skips(test.Body.List))
-		}
-	}
-	return false
-}
+var sorters = names(`sort.Sort sort.Stable sort.Slice sort.SliceStable sort.Strings sort.Ints slices.Sort slices.Sort*Func *.Sort *.Sort[A-Z]*`)
 
 // comparison returns the parts of x op y, also where a function or method compares them.
 func (w *walker) comparison(e ast.Expr) (x ast.Expr, op token.Token, y ast.Expr) {
@@ -116,6 +108,40 @@ func isComparison(n ast.Node) bool {
 	return compares
 }
 
+// mayEndAlike reports whether a change is of a kind that mostly leaves the same in any order.
+func (w *walker) mayEndAlike(a Access) bool {
+	return w.mustBeUnique(a) || w.seeds(a) || w.marksGraph(a) || w.notesMatch(a) || w.replacesByTable(a) || w.keepsBooks(a)
+}
+
+// keepsBooks recognises a callee's own bookkeeping: a size that it counts deep down, or a stack that it pops again.
+func (w *walker) keepsBooks(a Access) bool {
+	return a.callee && a.Manner == Steps && !a.Uses.evident() && (a.Doubt > conditional || a.Op == Set &&
+		slices.ContainsFunc(slices.Concat(w.accesses, w.details), func(push Access) bool {
+			return push.node == a.node && push.Manner == Appends && push.Place.equal(a.Place)
+		}))
+}
+
+// marksGraph recognises what a search from a work list notes for each node.
+func (w *walker) marksGraph(a Access) bool {
+	return w.loop.Cursor != nil && hazard.Is[*types.Slice](w.loop.Cursor.Type()) && a.Place.indexed() && a.Manner != Draws
+}
+
+// notesMatch recognises the found = test(v) of a loop that stops once it is true.
+func (w *walker) notesMatch(a Access) bool {
+	assign, ok := a.node.(*ast.AssignStmt)
+	return ok && w.loop.exits != nil && !w.Fixed(assign.Rhs[0]) && hazard.IsBasic(w.TypeOf(a.target), types.IsBoolean) && code.IsLocal(w.Var(a.target))
+}
+
+// replacesByTable recognises s = strings.ReplaceAll(s, k, v), for patterns whose author has seen whether they overlap.
+func (w *walker) replacesByTable(a Access) bool {
+	assign, ok := a.node.(*ast.AssignStmt)
+	if !ok || !w.isTable(w.loop.Over) {
+		return false
+	}
+	_, name := w.Call(assign.Rhs[0])
+	return strings.HasPrefix(name, "strings.Replace")
+}
+
 // seeds recognises the first store of if best == nil { best = x } else ..., which starts what the other branch goes on with.
 func (w *walker) seeds(a Access) bool {
 	parent, role, _ := w.Parent(w.blockOf(a.node))
@@ -144,6 +170,9 @@ func (w *walker) mayKeepBest(cond ast.Expr, body []ast.Stmt, apart bool) bool {
 	alone := apart && len(body) == 1 && len(kept) == 1
 	for _, option := range code.Split(cond, token.LOR) {
 		parts := slices.DeleteFunc(code.Split(option, token.LAND), func(e ast.Expr) bool { return !isKept(e) })
+		if len(parts) == 1 && len(code.Split(parts[0], token.LOR)) > 1 && w.mayKeepBest(parts[0], body, apart) {
+			return true
+		}
 		for _, part := range parts {
 			x, op, y := w.comparison(part)
 			if x == nil || op == token.EQL || op == token.NEQ {
@@ -186,7 +215,7 @@ func (w *walker) recurs(index ast.Expr, checked bool) bool {
 	numbered := hazard.Is[*types.Struct](t) || hazard.IsBasic(t, types.IsInteger) && !identityName.MatchString(code.Short(index))
 	fixed := field != nil && field.IsField() && !w.moves(field)
 	text := hazard.IsBasic(t, types.IsString) // also in lower case, names seldom collide
-	return !w.usesIteration(index) || checked && numbered || !fixed && !text && !w.mayIdentify(index)
+	return !w.usesIteration(index) && !(hazard.Is[*types.Pointer](t) && w.allocates(index)) || checked && numbered || !fixed && !text && !w.mayIdentify(index)
 }
 
 // Lossy reports whether the named function evidently gives many operands one result.
@@ -194,7 +223,7 @@ func Lossy(name string) bool {
 	return strings.HasPrefix(name, "math.") || slices.Contains([]string{"len", "min", "max", "strings.ToLower", "strings.ToUpper"}, name)
 }
 
-var identityName = regexp.MustCompile(`(^(?i:[c-lp-z]?id|idx|index|key|[a-z]*seq|nonce|num|number)|[a-z_.](ID|Id|Idx|Index|Key|Seq|Nonce|Num|Number)|(?i:tiebreak(er)?))$`)
+var identityName = regexp.MustCompile(`(^(?i:[c-lp-z]?id|idx|index|key|[a-z]*seq|nonce|num|number)|[a-z_.](ID|Id|Idx|Index|Key|Seq|Nonce|Num|Number)|(?i:tiebreak(er)?|offset|ordinal)|^Byte)$`)
 
 // MayIdentify reports whether a field may well be different in each of a map's entries.
 // Text, hashes and pointers may; a number only if it is named like an identity.

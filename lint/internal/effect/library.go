@@ -91,6 +91,8 @@ func (w *walker) library(call *ast.CallExpr, fn *types.Func, arguments []Value) 
 		change.Op, change.Manner = Write, Otherwise
 		if parent, _, _ := w.Parent(call); !isComparison(parent) && !code.IsLocal(w.Var(w.Destination(call))) && w.addsOne(call) {
 			change.Manner = Draws // next.Add(1) hands out numbers
+			// Where it is not the result, it mostly tells apart requests that run side by side.
+			defer w.doubting(!w.inLoop && w.concurrent() && !w.returnsAtOnce(call))()
 		}
 	}
 	switch {
@@ -131,6 +133,7 @@ func (w *walker) output(call *ast.CallExpr, name string, arguments []Value) {
 	case strings.HasPrefix(name, "fmt.Print"):
 		a.Place = Place{Root: Root{Kind: Variable, Name: "os.Stdout"}}
 		a.Doubt = 3 * conditional // deep down it is likely a diagnostic
+		defer w.doubting(w.printsError(call))()
 	case wrapsSource(name):
 		a.Manner, a.Place = Draws, w.contents(arguments[0], call.Args[0], Key{})
 	case outputs.has(name):

@@ -6,10 +6,12 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 
 	"github.com/sametick/sametick/internal/hazard"
+	"github.com/sametick/sametick/lint/internal/code"
 )
 
 // OnlyLogged reports whether the value of e, and any text that is made of it, gets nowhere but into a log.
@@ -52,6 +54,8 @@ func (t logTrail) endsInLog(e ast.Expr) bool {
 		calls, complete := t.Calls(f)
 		plain := f.Signature.Recv() == nil && f.Signature.Results().Len() == 1 && f.Signature.Results().At(0).Name() == ""
 		return complete && plain && !slices.ContainsFunc(calls, func(call *ast.CallExpr) bool { return leaks(call) })
+	case edge.UnaryExpr_X:
+		return strings.HasPrefix(t.calledAtOnce(parent), "fmt.Fprint") && t.endsInLog(parent.(ast.Expr))
 	case edge.SelectorExpr_X:
 		parent, _, _ = t.Parent(parent)
 	case edge.CallExpr_Args:
@@ -61,6 +65,9 @@ func (t logTrail) endsInLog(e ast.Expr) bool {
 	call, name := t.Call(parent)
 	if call == nil || !slices.ContainsFunc(t.Operands(call), func(operand ast.Expr) bool { return ast.Unparen(operand) == e }) {
 		return false
+	}
+	if streams.has(name) && ast.Unparen(t.Operands(call)[0]) == e && isBuffer(code.Pointee(t.TypeOf(e))) {
+		return true // it only gets longer
 	}
 	if renderers.has(name) || t.Converted(call) != nil || t.logs(call) && isReadable(t.TypeOf(call)) {
 		return t.endsInLog(call)
@@ -78,7 +85,7 @@ func isReadable(t types.Type) bool {
 	return isText(t) || t.String() == "log/slog.Attr" || t.String() == "log/slog.Value"
 }
 
-var loggerName = regexp.MustCompile(`^(?i:log|debug|info|warn|warning|trace|verbose|notice|error)(f|ln|w)?$`)
+var loggerName = regexp.MustCompile(`^(?i:log|debug|info|warn|warning|trace|verbose|notice|error)(f|ln|w)?$|[a-z](Log|Debug|Trace)f$`)
 
 // MayLog reports whether a call is named like a logger's.
 func (a *Analysis) MayLog(call *ast.CallExpr) bool {

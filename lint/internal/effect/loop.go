@@ -17,6 +17,7 @@ import (
 type Items struct {
 	Distinct bool     // no two are equal
 	Fields   []string // no two have the same value in any one of these
+	Together []string // no two have the same values in all of these, if there are any
 	// SortedBy, if it is not 0, says that a function has sorted them by its
 	// parameter of that number, so that only its callers know about ties.
 	SortedBy int
@@ -35,6 +36,16 @@ func (items Items) Identified(ties formula.Ties, item *formula.Term, t types.Typ
 	fields, ok := code.Pointee(t).Underlying().(*types.Struct)
 	return ok && slices.ContainsFunc(slices.Collect(fields.Fields()), func(field *types.Var) bool {
 		return slices.Contains(items.Fields, field.Name()) && ties.Cover(item.Select(field.Name()), field.Type())
+	})
+}
+
+// IdentifiedTogether is Identified for items that spread a key over several fields.
+func (items Items) IdentifiedTogether(ties formula.Ties, item *formula.Term, t types.Type) bool {
+	fields, ok := code.Pointee(t).Underlying().(*types.Struct)
+	return ok && items.Together != nil && !slices.ContainsFunc(items.Together, func(name string) bool {
+		return !slices.ContainsFunc(slices.Collect(fields.Fields()), func(field *types.Var) bool {
+			return field.Name() == name && ties.Cover(item.Select(name), field.Type())
+		})
 	})
 }
 
@@ -193,10 +204,16 @@ func (w *walker) filledInTurn(a Access) ast.Expr {
 
 func itemsOf(item Value) Items {
 	items := Items{Distinct: item.Key.Input != 0}
+	var held Part
 	for _, field := range item.Fields {
 		if field.Key.Input != 0 {
 			items.Fields = append(items.Fields, field.Name)
+		} else if field.Part.Fields&^held.Fields != 0 {
+			items.Together, held = append(items.Together, field.Name), held.and(field.Part)
 		}
+	}
+	if !held.complete() {
+		items.Together = nil
 	}
 	return items
 }

@@ -44,8 +44,10 @@ func (p Place) common() bool {
 }
 
 // pointsBack reports whether step i follows a field to the type at which the path starts, as u.world does in w.units[id].world.
+// If the entry is of that type too, the path is more likely one down a tree.
 func (p Place) pointsBack(i int) bool {
-	return i > 0 && p.Steps[i-1].Kind == Field && p.Steps[i].Kind == Deref && p.Steps[i].Name != "" && p.Steps[i] == p.Steps[0]
+	return i > 0 && p.Steps[i-1].Kind == Field && p.Steps[i].Kind == Deref && p.Steps[i].Name != "" && p.Steps[i] == p.Steps[0] &&
+		!slices.Contains(p.Steps[1:i], p.Steps[i])
 }
 
 // staysWithEntry reports whether a path goes through the entry, and not back to what holds it.

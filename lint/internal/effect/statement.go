@@ -35,7 +35,7 @@ func (w *walker) next(list []ast.Stmt) int {
 		w.singleOut(test.Cond, token.LOR, token.NEQ)
 	}
 	if isTest && test.Else == nil && w.Leaves(test.Body.List) {
-		w.assume(test, false)
+		w.assumeBranch(test, false)
 	}
 	return 1
 }
@@ -89,7 +89,7 @@ func (w *walker) statement(stmt ast.Stmt) {
 		w.typeSwitch(s)
 	case *ast.CaseClause:
 		w.evalAll(s.List...)
-		w.clause(s.Body, w.namesEntry(s) || len(s.List) == 1 && w.mayKeepBest(s.List[0], s.Body, true))
+		w.clause(s)
 	case *ast.ForStmt:
 		w.statement(s.Init)
 		w.eval(s.Cond)
@@ -112,16 +112,19 @@ func (w *walker) statement(stmt ast.Stmt) {
 	}
 }
 
-func (w *walker) clause(body []ast.Stmt, picks bool) {
-	doubt, outer := w.doubt, w.picks
-	w.picks = outer || picks
+func (w *walker) clause(c *ast.CaseClause) {
+	doubt, picks := w.doubt, w.picks
+	if w.picks = picks || w.namesEntry(c); len(c.List) == 1 && w.Types[c.List[0]].IsValue() && hazard.IsBasic(w.TypeOf(c.List[0]), types.IsBoolean) {
+		w.assume(c.List[0], true)
+		w.picks = w.picks || w.mayKeepBest(c.List[0], c.Body, true)
+	}
 	w.branch()
-	w.block(body)
-	w.doubt, w.picks = doubt, outer
+	w.block(c.Body)
+	w.doubt, w.picks = doubt, picks
 }
 
 func (w *walker) send(s *ast.SendStmt) {
-	defer w.doubting(code.IsMetric(w.TypeOf(s.Value)))()
+	defer w.doubting(code.IsMetric(w.TypeOf(s.Value)) || w.concurrent())()
 	queue := w.eval(s.Chan).Place.with(Step{Kind: Element, Whole: true})
 	w.record(Access{Op: Write, Place: anywhere, node: s, target: s.Chan})
 	w.record(Access{Op: Write, Place: queue, Uses: w.eval(s.Value).Uses, Manner: Sends, node: s, target: s.Chan, detail: true})
@@ -157,12 +160,12 @@ func (w *walker) ifStatement(s *ast.IfStmt) {
 	once, picks, doubt := w.once, w.picks, w.doubt
 	w.singleOut(s.Cond, token.LAND, token.EQL)
 	w.branch()
-	w.assume(s, true)
+	w.assumeBranch(s, true)
 	w.block(s.Body.List)
 	w.once, w.picks, w.doubt = once, picks, doubt
 	if s.Else != nil {
 		w.branch()
-		w.assume(s, false)
+		w.assumeBranch(s, false)
 		w.statement(s.Else)
 		w.picks, w.doubt = picks, doubt
 	}
@@ -181,7 +184,7 @@ func (w *walker) typeSwitch(s *ast.TypeSwitchStmt) {
 		if v, ok := w.Implicits[clause].(*types.Var); ok {
 			w.bind(v, subject)
 		}
-		w.clause(code.Statements(clause), false)
+		w.clause(clause.(*ast.CaseClause))
 	}
 }
 

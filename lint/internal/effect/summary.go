@@ -22,6 +22,7 @@ type Analysis struct {
 	concreteTypes     func() []concreteType
 	owners, borrowers map[*types.Var]bool
 	copied            func() map[*types.TypeName]bool
+	concurrent        func() bool
 	done              []*types.Func          // in order of completion
 	guesses           map[*types.Func]*guess // for each function in progress
 }
@@ -33,7 +34,8 @@ func New(pkg *code.Package, formulas *formula.Translator, imported func(*types.F
 		implementations: map[types.Type][]types.Type{}, guesses: map[*types.Func]*guess{},
 		concreteTypes: sync.OnceValue(func() []concreteType { return concreteTypes(pkg.Pkg) }),
 		owners:        map[*types.Var]bool{}, borrowers: map[*types.Var]bool{},
-		copied: sync.OnceValue(func() map[*types.TypeName]bool { return copiedTypes(pkg) }),
+		concurrent: sync.OnceValue(func() bool { return startsGoroutines(pkg) }),
+		copied:     sync.OnceValue(func() map[*types.TypeName]bool { return copiedTypes(pkg) }),
 	}
 }
 

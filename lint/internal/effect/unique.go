@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/sametick/sametick/internal/hazard"
 	"github.com/sametick/sametick/lint/internal/code"
@@ -42,7 +43,7 @@ func (w *walker) mustBeUnique(a Access) bool {
 // isTable reports whether all of a map's entries are written out in the source, where their author has seen them together.
 func (w *walker) isTable(m ast.Expr) bool {
 	stores := w.Stores(w.Var(m))
-	if len(stores) != 1 || stores[0].Target == nil || w.Var(m).Kind() != types.PackageVar {
+	if len(stores) != 1 || stores[0].Target == nil || w.Var(m).Kind() != types.PackageVar && w.Var(m).Kind() != types.LocalVar {
 		return false
 	}
 	lit, ok := ast.Unparen(stores[0].Value).(*ast.CompositeLit)
@@ -86,28 +87,40 @@ func (w *walker) affirmed(cond ast.Expr, outcome bool) ast.Expr {
 	if !outcome {
 		return nil
 	}
-	if stores := w.Stores(w.local(cond)); len(stores) > 0 {
-		if assign, ok := stores[0].At.(*ast.AssignStmt); ok && len(assign.Rhs) == 1 {
-			return ast.Unparen(assign.Rhs[0])
+	if v := w.Var(cond); code.IsLocal(v) {
+		for _, s := range slices.Backward(w.Stores(v)) {
+			if assign, ok := s.At.(*ast.AssignStmt); ok && len(assign.Rhs) == 1 && w.body.Pos() <= s.At.Pos() && s.At.Pos() < cond.Pos() {
+				return ast.Unparen(assign.Rhs[0])
+			}
 		}
 	}
 	return cond
 }
 
 // recognises reports whether a condition, coming out as given, may well hold of one entry only:
-// it matches text against other text, is the caller's own, or is a type assertion.
+// it matches text against other text, finds a given item in the entry, is the caller's own, or is a type assertion.
 func (w *walker) recognises(cond ast.Expr, outcome bool) bool {
 	test := w.affirmed(cond, outcome)
-	call, _ := w.Call(test)
-	if call == nil {
-		_, asserts := test.(*ast.TypeAssertExpr)
-		return asserts
+	switch test := test.(type) {
+	case *ast.TypeAssertExpr:
+		return true
+	case *ast.IndexExpr:
+		return w.finds(test.X, test.Index)
+	}
+	call, name := w.Call(test)
+	if call == nil || name == "slices.Contains" {
+		return call != nil && w.finds(call.Args[0], call.Args[1])
 	}
 	return w.Callee(call) == nil && w.FuncOf(call.Fun) == nil || w.usesIteration(call) && slices.ContainsFunc(w.Operands(call), func(e ast.Expr) bool {
 		return !w.usesIteration(e) && !w.Fixed(e)
 	}) && slices.ContainsFunc(w.Operands(call), func(e ast.Expr) bool {
 		return isText(w.TypeOf(e))
 	})
+}
+
+// finds reports whether a search is of the entry's own container, for something that is given.
+func (w *walker) finds(container, item ast.Expr) bool {
+	return w.usesIteration(container) && !w.usesIteration(item) && !w.Fixed(item)
 }
 
 // brackets recognises lo <= x && x < hi, where the entry gives the range.
@@ -127,4 +140,31 @@ func (w *walker) brackets(cond ast.Expr) bool {
 		fixed = append(fixed, x)
 	}
 	return false
+}
+
+// takesCommonPart recognises for _, v := range m { return v.parent }, which expects all entries to agree in that part.
+func (w *walker) takesCommonPart(exit ast.Stmt, results []ast.Expr) bool {
+	s, ok := w.loop.Node.(*ast.RangeStmt)
+	return ok && s.Body.List[0] == exit && w.Mentions(w.Object(s.Key)) == nil && results != nil &&
+		!slices.ContainsFunc(results, func(e ast.Expr) bool { return w.Same(e, s.Value) })
+}
+
+// singles reports whether x == y may well hold for one entry only.
+func (w *walker) singles(x, y ast.Expr) bool {
+	if call, name := w.Call(x); name == "len" && w.loop.Over != nil && w.Same(call.Args[0], w.loop.Over) {
+		length, _ := w.Number(y)
+		return length == 1
+	}
+	if !w.usesIteration(x) {
+		return false
+	}
+	return w.isKeyText(x) || w.mayIdentify(x) && (!w.Fixed(y) || w.Var(x) != nil && strings.EqualFold(w.Var(x).Name(), "id"))
+}
+
+// isKeyText reports whether e is a key that is text, perhaps in another case. Few keys differ in nothing else.
+func (w *walker) isKeyText(e ast.Expr) bool {
+	if call, name := w.Call(w.Resolve(e)); name == "strings.ToLower" || name == "strings.ToUpper" {
+		e = call.Args[0]
+	}
+	return w.locals[w.Var(e)].Key.Input > 0 && hazard.IsBasic(w.TypeOf(e), types.IsString)
 }

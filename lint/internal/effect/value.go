@@ -58,7 +58,7 @@ func (w *walker) record(a Access) {
 		}
 	}
 	a.once, a.callee, a.Doubt = w.once, a.callee || w.indirect, min(a.Doubt+w.doubt, incredible)
-	if w.picks && a.Op == Set && a.Manner != Steps {
+	if w.picks && a.Op == Set && a.Manner != Steps || a.Manner == Writes && w.Diagnoses(a.node) {
 		a.Doubt = incredible
 	}
 	if a.detail {
@@ -353,11 +353,11 @@ func (w *walker) literal(lit *ast.CompositeLit) (result Value) {
 		if field == nil {
 			continue
 		}
-		known := KnownField{Name: field.Name(), Key: value.Key}
+		known := KnownField{Name: field.Name(), Key: value.Key, Part: value.Part}
 		if hazard.Is[*types.Slice](field.Type()) || hazard.Is[*types.Map](field.Type()) {
 			known.Shares = value.Place
 		}
-		if known.Key.Input != 0 || known.Shares.Root.Kind != Fresh {
+		if known.Key.Input != 0 || known.Part.Fields != 0 || known.Shares.Root.Kind != Fresh {
 			result.Fields = append(result.Fields, known)
 		}
 	}

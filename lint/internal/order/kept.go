@@ -14,7 +14,7 @@ import (
 
 // kept judges a sequence that stays in a field or variable.
 func (j judge) kept(holder *types.Var, name string) Verdict {
-	if holder != nil && j.Shows(holder) {
+	if holder != nil && holder.Name() != "Env" && j.Shows(holder) { // a process finds its variables by name
 		return evident(name + " keeps that order")
 	}
 	return unproven(name + " keeps that order")
@@ -94,5 +94,28 @@ func (j judge) inLiteral(e ast.Expr) Verdict {
 	if field == nil {
 		return unproven(code.Short(e) + " is used in that order")
 	}
-	return j.kept(field, "the field "+field.Name())
+	verdict := j.kept(field, "the field "+field.Name())
+	if !j.outlives(lit) {
+		return verdict.atMost(effect.Unproven)
+	}
+	return verdict
+}
+
+// outlives reports whether a struct is evidently kept, encoded or given to other packages.
+// One that only bundles arguments is mostly taken apart again.
+func (j judge) outlives(e ast.Expr) bool {
+	if target := j.Destination(e); target != nil {
+		return !code.IsLocal(j.Var(target))
+	}
+	switch parent, role, _ := j.Parent(e); role {
+	case edge.UnaryExpr_X, edge.KeyValueExpr_Value, edge.CompositeLit_Elts:
+		return j.outlives(parent.(ast.Expr))
+	case edge.ReturnStmt_Results:
+		f := j.Enclosing(e)
+		return f.Object != nil && j.leavesPackage(f.Object)
+	case edge.CallExpr_Args:
+		_, name := j.Call(parent)
+		return name == "append" || effect.Serializes(name)
+	}
+	return false
 }

@@ -127,8 +127,9 @@ func MapLoop(a *effect.Analysis, s *ast.RangeStmt) effect.Loop {
 
 func (j judge) loop(loop effect.Loop) Verdict {
 	behaviour := j.Behaviour(loop)
-	if !behaviour.Mutates && !loop.Filters && loop.Cursor == nil && !slices.ContainsFunc(loop.Vars, isUsed) {
-		return Verdict{} // all iterations are alike
+	alike := !loop.Filters && loop.Cursor == nil && !slices.ContainsFunc(loop.Vars, isUsed)
+	if alike && !behaviour.Mutates {
+		return Verdict{}
 	}
 	verdict := Verdict{Escape: behaviour.Escape}
 	for _, c := range behaviour.Collections {
@@ -138,7 +139,7 @@ func (j judge) loop(loop effect.Loop) Verdict {
 		} else {
 			found = j.held(c.Target, loop.Node, c.Items)
 		}
-		if c.Doubtful {
+		if c.Doubtful || alike || j.Diagnoses(loop.Node) {
 			found = found.atMost(effect.Unproven)
 		}
 		verdict = verdict.and(found)

@@ -44,10 +44,22 @@ func (j judge) indexed(item *ast.IndexExpr) Verdict {
 		return verdict.and(j.walk(loop, j.Var(item.X)))
 	}
 	_, role, _ := j.Parent(item)
-	if role == edge.AssignStmt_Lhs || j.inComparison(item) || j.mayBeSingle(item.X) || j.OnlyLogged(item) {
+	if role == edge.AssignStmt_Lhs || j.inComparison(item) || j.mayBeSingle(item.X) || j.OnlyLogged(item) || j.startsFold(item) {
 		return verdict
 	}
 	return evident(code.Short(item) + " picks one by position")
+}
+
+// startsFold recognises the first := s[0] before a loop over s, which then decides.
+func (j judge) startsFold(item *ast.IndexExpr) bool {
+	return j.Fixed(item.Index) && slices.ContainsFunc(j.Mentions(j.Object(item.X)), func(use ast.Expr) bool {
+		parent, role, _ := j.Parent(use)
+		if role == edge.SliceExpr_X {
+			_, role, _ = j.Parent(parent)
+		}
+		_, takesItem := parent.(*ast.IndexExpr)
+		return use.Pos() > item.End() && (role == edge.RangeStmt_X || takesItem && !j.Fixed(parent.(*ast.IndexExpr).Index))
+	})
 }
 
 // drainer returns the for len(s) > 0 { ... } around a use of a local work list, or nil.

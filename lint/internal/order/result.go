@@ -85,6 +85,9 @@ func (j judge) exposed(f *code.Func, i int) Verdict {
 // leavesPackage reports whether a function's results are for code that is not in sight:
 // it is exported, or the package does not use it, directly or by way of an interface.
 func (j judge) leavesPackage(fn *types.Func) bool {
+	if j.Pkg.Name() == "main" {
+		return false
+	}
 	if fn.Exported() || j.Mentions(fn) != nil {
 		return fn.Exported()
 	}

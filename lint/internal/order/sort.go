@@ -2,6 +2,7 @@ package order
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -52,21 +53,57 @@ func (j judge) sorts(e ast.Expr, items effect.Items) (*ast.CallExpr, Verdict) {
 	return j.helperSorts(call, e, items)
 }
 
-// maySort recognises a sort that cannot be followed: of a part of e, of another name for it, or by another package's helper.
+// maySort recognises a sort that cannot be followed: of a part of e, of another name or a wrapper for it,
+// by another package's helper, or only if some count is more than one.
 func (j judge) maySort(e ast.Expr) bool {
 	sorted := func(list ast.Expr) bool {
 		sort, tied := j.sorts(list, effect.Items{})
 		return sort != nil && tied.Level != effect.Evident
 	}
+	if sorted(e) {
+		return j.unlessFew(e)
+	}
 	parent, role, _ := j.Parent(e)
 	if alias := j.Var(j.Destination(e)); code.IsLocal(alias) && !j.Reassigned(alias) {
 		return slices.ContainsFunc(j.Mentions(alias), sorted)
 	}
+	if field, ok := j.Destination(e).(*ast.SelectorExpr); ok && slices.ContainsFunc(j.Mentions(j.Object(field.X)), j.givenToSorter) {
+		return true
+	}
 	if role == edge.SliceExpr_X && parent.(*ast.SliceExpr).High == nil {
-		return sorted(parent.(ast.Expr))
+		return sorted(parent.(ast.Expr)) || j.maySort(parent.(ast.Expr))
+	}
+	if sort, _ := j.sorts(e, effect.Items{}); sort != nil {
+		return false
 	}
 	call, _ := j.Call(parent)
-	return call != nil && j.FuncOf(call.Fun) == nil && j.Summary(j.Callee(call)).Changes(slices.Index(j.Operands(call), e))
+	return j.givenToSorter(e) || call != nil && j.FuncOf(call.Fun) == nil && j.Summary(j.Callee(call)).Changes(slices.Index(j.Operands(call), e))
+}
+
+// givenToSorter reports whether e, perhaps wrapped as in sort.Sort(byName{e}), is the first operand of a function that sorts.
+func (j judge) givenToSorter(e ast.Expr) bool {
+	parent, role, _ := j.Parent(e)
+	call, name := j.Call(parent)
+	switch {
+	case effect.Sorts(name):
+		_, role, _ = j.Parent(call)
+		return role != edge.DeferStmt_Call && ast.Unparen(j.Operands(call)[0]) == e
+	case call != nil && j.FuncOf(call.Fun) != nil, role == edge.CompositeLit_Elts, role == edge.KeyValueExpr_Value, role == edge.UnaryExpr_X:
+		return j.givenToSorter(parent.(ast.Expr))
+	}
+	return false
+}
+
+// unlessFew recognises what is in the body of if n > 1 { ... }.
+func (j judge) unlessFew(n ast.Node) bool {
+	for around := range j.Ancestors(n) {
+		if test, role, _ := j.Parent(around); role == edge.IfStmt_Body {
+			_, op, y := code.Arithmetic(test.(*ast.IfStmt).Cond)
+			limit, constant := j.Number(y)
+			return constant && op == token.GTR && limit == 1
+		}
+	}
+	return false
 }
 
 // helperSorts recognises a function of this package that sorts its operand before it does anything else with it.
@@ -142,23 +179,25 @@ func (j judge) sortedByMethod(sort *ast.CallExpr, list ast.Expr, items effect.It
 
 // comparison judges a sort by the term of its comparison.
 func (j judge) comparison(sort *ast.CallExpr, term *formula.Term, threeWay bool, item types.Type, items effect.Items) Verdict {
-	level := effect.Safe
+	level, thorough := effect.Safe, false
 	understood := formula.EachTie(term, first, second, threeWay, func(ties, pinned formula.Ties) {
 		identified := func(ties formula.Ties) bool { return ties.Cover(first, item) || items.Identified(ties, first, item) }
-		partOfKey := items.Distinct && items.Fields == nil && hazard.Is[*types.Struct](item)
+		key, isStruct := item.Underlying().(*types.Struct)
+		partOfKey := items.Distinct && items.Fields == nil && isStruct && len(ties) < key.NumFields() &&
+			!slices.ContainsFunc(ties, func(tie *formula.Term) bool { return strings.EqualFold(tie.PartOf(first), "id") })
 		switch {
 		case identified(ties):
-		case identified(slices.Concat(ties, pinned)):
+		case identified(slices.Concat(ties, pinned)), items.IdentifiedTogether(ties, first, item):
 			level = max(level, effect.Cleared)
 		case identified(slices.Concat(ties, ties.Coordinates())):
 			level = max(level, packed(ties, identified))
 		case j.delegates(sort), !partOfKey && slices.ContainsFunc(ties, func(tie *formula.Term) bool { return j.mayIdentify(tie, item) }):
-			level = max(level, effect.Unproven)
+			level, thorough = max(level, effect.Unproven), thorough || len(ties) > 1
 		default:
 			level = effect.Evident
 		}
 	})
-	if !understood || level == effect.Unproven {
+	if !understood || level == effect.Unproven || thorough { // it was written to break ties, and the other cases may not occur
 		return mayTie(sort)
 	}
 	return evident(code.Short(sort.Fun) + " can tie, which leaves tied items in that order").atMost(level)

@@ -341,3 +341,27 @@ func encoded(s *save) []byte {
 	gob.NewEncoder(&b).Encode(s) // want `gob.Encoder.Encode writes`
 	return b.Bytes()
 }
+
+type plot struct{ x, y int }
+
+type Crop struct{ X, Y, Height int }
+
+func byPlace(a, b Crop) int { return cmp.Or(cmp.Compare(a.X, b.X), cmp.Compare(a.Y, b.Y)) }
+
+func PartOfTheKey(m map[plot]int) (byColumn, halved, changed []Crop) {
+	for k, height := range m { // want `can tie`
+		byColumn = append(byColumn, Crop{k.x, k.y, height})
+	}
+	slices.SortFunc(byColumn, func(a, b Crop) int { return cmp.Or(cmp.Compare(a.X, b.X), cmp.Compare(a.Height, b.Height)) })
+	for k, height := range m { // want `can tie`
+		halved = append(halved, Crop{k.x, k.y / 2, height})
+	}
+	slices.SortFunc(halved, byPlace)
+	for k, height := range m { // want `can tie`
+		crop := Crop{k.x, k.y, height}
+		crop.Y = 0
+		changed = append(changed, crop)
+	}
+	slices.SortFunc(changed, byPlace)
+	return byColumn, halved, changed
+}

@@ -334,3 +334,26 @@ func DefaultFirst(m map[string]int, preferred string) []string {
 	})
 	return names
 }
+
+type account struct{ owner, coin string }
+
+type Balance struct {
+	Owner, Coin string
+	Amount      int
+}
+
+func Balances(m map[account]int) (rows []Balance) {
+	for k, amount := range m { //detlint:allow maporder sorted by the whole key, but the first release reported it
+		rows = append(rows, Balance{Owner: k.owner, Coin: k.coin, Amount: amount})
+	}
+	slices.SortFunc(rows, func(a, b Balance) int { return cmp.Or(cmp.Compare(a.Owner, b.Owner), cmp.Compare(a.Coin, b.Coin)) })
+	return rows
+}
+
+func BalancePointers(m map[account]int) (rows []*Balance) {
+	for k, amount := range m {
+		rows = append(rows, &Balance{k.owner, k.coin, amount})
+	}
+	slices.SortFunc(rows, func(a, b *Balance) int { return cmp.Or(cmp.Compare(a.Coin, b.Coin), cmp.Compare(a.Owner, b.Owner)) })
+	return rows
+}

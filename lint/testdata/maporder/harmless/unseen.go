@@ -122,3 +122,13 @@ func listed(stock map[string]int) string {
 }
 
 func loggedByItsCaller(stock map[string]int) { log.Print("have " + listed(stock)) }
+
+func finishedAndLogged(m map[string]int) {
+	var text strings.Builder
+	for name := range m {
+		text.WriteString(name)
+	}
+	text.WriteString(".")
+	fmt.Fprintln(&text, len(m))
+	log.Print(text.String())
+}
