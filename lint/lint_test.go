@@ -38,8 +38,8 @@ func TestRules(t *testing.T) {
 	t.Parallel()
 	results := analysistest.Run(t, analysistest.TestData(), newAnalyzer(),
 		"./chains", "./clock", "./concurrency", "./environment", "./float/ban", "./float/portable",
-		"./maporder/ban", "./maporder/escapes", "./maporder/game", "./maporder/harmless", "./maporder/unproven",
-		"./markers", "./nofix", "./platform", "./random", "./roots")
+		"./maporder/ban", "./maporder/escapes", "./maporder/game", "./maporder/harmless", "./maporder/program",
+		"./maporder/unproven", "./markers", "./nofix", "./platform", "./random", "./roots")
 	for _, result := range results {
 		for _, d := range result.Diagnostics {
 			name := result.Pass.Pkg.Name()

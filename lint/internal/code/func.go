@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 
@@ -151,14 +150,4 @@ func (p *Package) Calls(f *Func) (calls []*ast.CallExpr, complete bool) {
 		}
 	}
 	return calls, complete && len(calls) > 0
-}
-
-// Public reports whether code of other modules can name a function, a method or a field.
-func (p *Package) Public(obj types.Object) bool {
-	if fn, ok := obj.(*types.Func); ok && fn.Signature().Recv() != nil {
-		if named, ok := types.Unalias(Pointee(fn.Signature().Recv().Type())).(*types.Named); ok && !named.Obj().Exported() {
-			return false
-		}
-	}
-	return obj.Exported() && p.Pkg.Name() != "main" && !strings.Contains("/"+p.Pkg.Path()+"/", "/internal/")
 }

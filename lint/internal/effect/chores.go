@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 
@@ -15,7 +16,7 @@ import (
 // These guesses, like those in guess.go, recognise code that is no part of a
 // program's result: diagnostics, failures that are not expected, and work for other goroutines.
 
-var debugging = regexp.MustCompile(`(?i)debug|verbose|^dump|^trac(e|ing)$`)
+var debugging = regexp.MustCompile(`(?i)debug|verbose`)
 
 // Diagnoses reports whether n seems to be there for whoever debugs the program: it hangs
 // on a switch or is in a function that is named so, or in a String method that only fmt can call.
@@ -28,11 +29,21 @@ func (a *Analysis) Diagnoses(n ast.Node) bool {
 			}
 		case *ast.FuncDecl:
 			fn, _ := a.Defs[around.Name].(*types.Func)
-			stringer := around.Name.Name == "String" || around.Name.Name == "GoString"
-			return debugging.MatchString(around.Name.Name) || stringer && a.Mentions(fn) == nil && !a.Public(fn)
+			stringer := around.Recv != nil && (around.Name.Name == "String" || around.Name.Name == "GoString")
+			return debugging.MatchString(around.Name.Name) || stringer && a.Mentions(fn) == nil && !a.public(fn)
 		}
 	}
 	return false
+}
+
+// public reports whether code of other modules can name the type of a method.
+func (a *Analysis) public(fn *types.Func) bool {
+	if recv := fn.Signature().Recv(); recv != nil {
+		if named, ok := types.Unalias(code.Pointee(recv.Type())).(*types.Named); ok && !named.Obj().Exported() {
+			return false
+		}
+	}
+	return a.Pkg.Name() != "main" && !strings.Contains("/"+a.Pkg.Path()+"/", "/internal/")
 }
 
 // keepsHouse reports whether a value only decides when to do a chore that is not about

@@ -122,7 +122,7 @@ func (w *walker) emptySlot(test *ast.IfStmt, outcome bool) (slot, index ast.Expr
 	if outcome {
 		return nil, nil
 	}
-	if call, name := w.Call(cond); name == "slices.Contains" {
+	if call, name := w.Call(cond); name == "slices.Contains" && len(call.Args) == 2 {
 		return call.Args[0], call.Args[1]
 	}
 	if v := w.local(cond); v != nil && len(w.Stores(v)) > 0 {

@@ -18,20 +18,14 @@ func (a *Analysis) Growth(loop *ast.RangeStmt, before []ast.Node) Level {
 	m, current := w.eval(loop.X).Place, Key{Input: 1}
 	path := slices.DeleteFunc(w.accesses, func(a Access) bool { return a.Op != Read }) // what decides which map it is
 	adds := func(change Access) Level {
-		call, name := w.Call(change.node)
-		switch {
-		case call != nil && (w.Same(call, loop.X) || w.MayLog(call) || Serializes(name) && !change.callee):
-		case change.opaque() || change.Place.Root == setUpRoot:
-			if call != nil && slices.ContainsFunc(w.Operands(call), func(e ast.Expr) bool { return w.Same(unaddressed(e), loop.X) }) {
-				return Evident
-			}
-			if !code.IsLocal(w.Var(loop.X)) {
-				return Unproven
-			}
-		case !change.changes() || change.Text == deletion || change.Place.last().Key == current:
-		case len(change.Place.Steps) == len(m.Steps)+1 && m.leadsTo(change.Place):
+		switch place := change.Place; {
+		case change.opaque() || place.Root == setUpRoot:
+			return w.reaches(change, loop.X)
+		case !change.changes() || change.Text == deletion || place.last().Key == current:
+			return Cleared
+		case len(place.Steps) == len(m.Steps)+1 && m.leadsTo(place):
 			return Evident
-		case change.Place.last().Kind == Element && change.Place.container() == m.last().Name && m.last().Kind == Field:
+		case place.last().Kind == Element && m.last().Kind == Field && place.container() == m.last().Name:
 			return Unproven // the same field, by another path
 		}
 		return Cleared
@@ -46,12 +40,31 @@ func (a *Analysis) Growth(loop *ast.RangeStmt, before []ast.Node) Level {
 	}
 	if !w.runsOnce(loop) {
 		for _, change := range w.walk(loop.Body) {
-			if found := adds(change); !change.opaque() || !code.IsLocal(w.Var(loop.X)) {
-				level = max(level, found)
+			if !change.opaque() || !code.IsLocal(w.Var(loop.X)) {
+				level = max(level, adds(change))
 			}
 		}
 	}
 	return level
+}
+
+// reaches says how much speaks for a call's adding to the map m, if not all that it does is known.
+func (w *walker) reaches(change Access, m ast.Expr) Level {
+	call, name := w.Call(change.node)
+	if call == nil || w.Same(call, m) || w.FuncOf(call.Fun) == nil && (Serializes(name) || w.MayLog(call)) {
+		return Cleared
+	}
+	owner := m
+	for base(owner) != nil && w.Var(base(owner)) != nil {
+		owner = base(owner)
+	}
+	switch {
+	case slices.ContainsFunc(w.Operands(call), func(e ast.Expr) bool { return w.Same(unaddressed(e), m) }):
+		return Evident
+	case w.Contains(call, owner) && !w.Same(owner, m), !code.IsLocal(w.Var(owner)):
+		return Unproven
+	}
+	return Cleared
 }
 
 // replacement says how much speaks for a change's being to what one of the reads saw.

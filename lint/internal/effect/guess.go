@@ -50,7 +50,7 @@ func (w *walker) assume(cond ast.Expr, outcome bool) {
 // sortedAfterwards returns what the loop's function sorts after the loop.
 func (w *walker) sortedAfterwards() (sorted []ast.Expr) {
 	for cursor := range w.At(w.Declaration(w.loop.Node)).Preorder((*ast.CallExpr)(nil)) {
-		if sort, name := w.Call(cursor.Node()); sort.Pos() >= w.loop.Node.End() && sorters.has(name) && len(w.Operands(sort)) > 0 {
+		if sort, name := w.Call(cursor.Node()); sort.Pos() >= w.loop.Node.End() && Sorts(name) && len(w.Operands(sort)) > 0 {
 			sorted = append(sorted, w.Operands(sort)[0])
 		}
 	}
@@ -121,9 +121,13 @@ func (w *walker) keepsBooks(a Access) bool {
 		}))
 }
 
-// marksGraph recognises what a search from a work list notes for each node.
+// marksGraph recognises what a search from a work list notes for each node, unless that is the node it came from.
 func (w *walker) marksGraph(a Access) bool {
-	return w.loop.Cursor != nil && hazard.Is[*types.Slice](w.loop.Cursor.Type()) && a.Place.indexed() && a.Manner != Draws
+	if w.loop.Cursor == nil || !hazard.Is[*types.Slice](w.loop.Cursor.Type()) || !a.Place.indexed() || a.Manner == Draws {
+		return false
+	}
+	assign, ok := a.node.(*ast.AssignStmt)
+	return !ok || w.Var(base(w.Resolve(assign.Rhs[0]))) != w.loop.Cursor
 }
 
 // notesMatch recognises the found = test(v) of a loop that stops once it is true.

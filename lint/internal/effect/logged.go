@@ -11,7 +11,6 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 
 	"github.com/sametick/sametick/internal/hazard"
-	"github.com/sametick/sametick/lint/internal/code"
 )
 
 // OnlyLogged reports whether the value of e, and any text that is made of it, gets nowhere but into a log.
@@ -54,6 +53,9 @@ func (t logTrail) endsInLog(e ast.Expr) bool {
 		calls, complete := t.Calls(f)
 		plain := f.Signature.Recv() == nil && f.Signature.Results().Len() == 1 && f.Signature.Results().At(0).Name() == ""
 		return complete && plain && !slices.ContainsFunc(calls, func(call *ast.CallExpr) bool { return leaks(call) })
+	case edge.CompositeLit_Elts:
+		lit := parent.(*ast.CompositeLit)
+		return hazard.Is[*types.Slice](t.TypeOf(lit)) && t.endsInLog(lit)
 	case edge.UnaryExpr_X:
 		return strings.HasPrefix(t.calledAtOnce(parent), "fmt.Fprint") && t.endsInLog(parent.(ast.Expr))
 	case edge.SelectorExpr_X:
@@ -66,23 +68,34 @@ func (t logTrail) endsInLog(e ast.Expr) bool {
 	if call == nil || !slices.ContainsFunc(t.Operands(call), func(operand ast.Expr) bool { return ast.Unparen(operand) == e }) {
 		return false
 	}
-	if streams.has(name) && ast.Unparen(t.Operands(call)[0]) == e && isBuffer(code.Pointee(t.TypeOf(e))) {
+	if streams.has(name) && ast.Unparen(t.Operands(call)[0]) == e && isBuffer(t.TypeOf(unaddressed(e))) {
 		return true // it only gets longer
 	}
-	if renderers.has(name) || t.Converted(call) != nil || t.logs(call) && isReadable(t.TypeOf(call)) {
+	if renderers.has(name) || t.appendsAfresh(call) || t.Converted(call) != nil || t.logs(call) && isReadable(t.TypeOf(call)) {
 		return t.endsInLog(call)
 	}
 	if name == "panic" || t.logs(call) {
 		return true
 	}
 	summary := t.Summary(t.Callee(call))
-	return summary != nil && hazard.Is[*types.Tuple](t.TypeOf(call)) && t.TypeOf(call).(*types.Tuple).Len() == 0 &&
-		slices.ContainsFunc(summary.Accesses, Access.logs) && !slices.ContainsFunc(summary.Accesses, func(a Access) bool { return a.Op >= Query })
+	return summary.onlyReads() && hazard.Is[*types.Tuple](t.TypeOf(call)) && t.TypeOf(call).(*types.Tuple).Len() == 0 &&
+		slices.ContainsFunc(summary.Accesses, Access.logs)
+}
+
+// appendsAfresh recognises fmt.Append(nil, x), and the attrs = append(attrs, x) that gathers a log record.
+func (a *Analysis) appendsAfresh(call *ast.CallExpr) bool {
+	_, name := a.Call(call)
+	if name == "append" {
+		return len(call.Args) > 1 && isAttribute(a.TypeOf(call.Args[1])) && a.Same(a.Destination(call), call.Args[0])
+	}
+	return strings.HasPrefix(name, "fmt.Append") && a.Types[call.Args[0]].IsNil()
 }
 
 // isReadable reports whether a logging package's result of type t can be read back, as a logger cannot.
-func isReadable(t types.Type) bool {
-	return isText(t) || t.String() == "log/slog.Attr" || t.String() == "log/slog.Value"
+func isReadable(t types.Type) bool { return isText(t) || isAttribute(t) }
+
+func isAttribute(t types.Type) bool {
+	return t.String() == "log/slog.Attr" || t.String() == "log/slog.Value"
 }
 
 var loggerName = regexp.MustCompile(`^(?i:log|debug|info|warn|warning|trace|verbose|notice|error)(f|ln|w)?$|[a-z](Log|Debug|Trace)f$`)

@@ -18,6 +18,7 @@ type Items struct {
 	Distinct bool     // no two are equal
 	Fields   []string // no two have the same value in any one of these
 	Together []string // no two have the same values in all of these, if there are any
+	Copied   bool     // those fields were filled from the key, so an item of another map can have the same
 	// SortedBy, if it is not 0, says that a function has sorted them by its
 	// parameter of that number, so that only its callers know about ties.
 	SortedBy int
@@ -215,6 +216,7 @@ func itemsOf(item Value) Items {
 	if !held.complete() {
 		items.Together = nil
 	}
+	items.Copied = (items.Together != nil || items.Fields != nil) && item.Place.Root.Kind == Fresh
 	return items
 }
 

@@ -77,13 +77,13 @@ func (w *walker) lent(array ast.Expr) bool {
 		return i > 0 && call.Ellipsis.IsValid()
 	}
 	fn := w.Callee(call)
-	known := name == "copy" || w.Converted(call) != nil ||
+	known := name == "copy" || w.Converted(call) != nil || w.Summary(fn).onlyReads() ||
 		fn != nil && fn.Pkg() != nil && slices.Contains(contained, fn.Pkg().Path()) && !keepers.has(name)
 	return known && w.calledAtOnce(slice) == name && !refers(w.TypeOf(call))
 }
 
 // keepers are the functions of the contained packages that may hold on to an operand.
-var keepers = names(`container/* sync.* sync/* reflect.* *.Reset`)
+var keepers = names(`container/* go/* sync.* sync/* reflect.* *.Reset`)
 
 // refers reports whether a call's results can point into its operands.
 func refers(results types.Type) bool {

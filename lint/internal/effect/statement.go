@@ -114,7 +114,8 @@ func (w *walker) statement(stmt ast.Stmt) {
 
 func (w *walker) clause(c *ast.CaseClause) {
 	doubt, picks := w.doubt, w.picks
-	if w.picks = picks || w.namesEntry(c); len(c.List) == 1 && w.Types[c.List[0]].IsValue() && hazard.IsBasic(w.TypeOf(c.List[0]), types.IsBoolean) {
+	w.picks = picks || w.namesEntry(c)
+	if len(c.List) == 1 && w.Types[c.List[0]].IsValue() && hazard.IsBasic(w.TypeOf(c.List[0]), types.IsBoolean) {
 		w.assume(c.List[0], true)
 		w.picks = w.picks || w.mayKeepBest(c.List[0], c.Body, true)
 	}

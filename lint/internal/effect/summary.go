@@ -153,6 +153,11 @@ func (s *Summary) giveUp(accesses []Access) *Summary {
 // Opaque reports whether a function with this summary, which may be nil, may do anything.
 func (s *Summary) Opaque() bool { return s == nil || len(s.Accesses) > 0 && s.Accesses[0].opaque() }
 
+// onlyReads reports whether a function with this summary, which may be nil, is known to change nothing.
+func (s *Summary) onlyReads() bool {
+	return s != nil && !slices.ContainsFunc(s.Accesses, func(a Access) bool { return a.Op >= Query })
+}
+
 func (a Access) equal(b Access) bool {
 	return a.Op == b.Op && a.Text == b.Text && (a.Op == Write || a.Op == Read || a.Uses.possible() == b.Uses.possible()) && a.Place.equal(b.Place)
 }

@@ -105,11 +105,11 @@ func (w *walker) recognises(cond ast.Expr, outcome bool) bool {
 	case *ast.TypeAssertExpr:
 		return true
 	case *ast.IndexExpr:
-		return w.finds(test.X, test.Index)
+		return w.finds(test.X, test.Index) && hazard.Is[*types.Tuple](w.TypeOf(test))
 	}
 	call, name := w.Call(test)
 	if call == nil || name == "slices.Contains" {
-		return call != nil && w.finds(call.Args[0], call.Args[1])
+		return call != nil && len(call.Args) == 2 && w.finds(call.Args[0], call.Args[1])
 	}
 	return w.Callee(call) == nil && w.FuncOf(call.Fun) == nil || w.usesIteration(call) && slices.ContainsFunc(w.Operands(call), func(e ast.Expr) bool {
 		return !w.usesIteration(e) && !w.Fixed(e)
@@ -146,7 +146,9 @@ func (w *walker) brackets(cond ast.Expr) bool {
 func (w *walker) takesCommonPart(exit ast.Stmt, results []ast.Expr) bool {
 	s, ok := w.loop.Node.(*ast.RangeStmt)
 	return ok && s.Body.List[0] == exit && w.Mentions(w.Object(s.Key)) == nil && results != nil &&
-		!slices.ContainsFunc(results, func(e ast.Expr) bool { return w.Same(e, s.Value) })
+		!slices.ContainsFunc(results, func(e ast.Expr) bool {
+			return w.Same(e, s.Value) || w.Var(e) != nil && !hazard.Is[*types.Pointer](w.TypeOf(e))
+		})
 }
 
 // singles reports whether x == y may well hold for one entry only.

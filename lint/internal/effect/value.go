@@ -73,6 +73,14 @@ func (w *walker) bind(v *types.Var, value Value) {
 		value.Uses, value.Key, value.Part = anyInput|value.Uses|w.locals[v].Uses, Key{}, Part{}
 		value.Fields = slices.DeleteFunc(slices.Clone(value.Fields), func(f KnownField) bool { return w.FieldReassigned(v, f.Name) })
 	}
+	if value.Address {
+		value.Fields = slices.Clone(value.Fields)
+		for i, f := range value.Fields {
+			if w.changedThrough(v, f.Name) {
+				value.Fields[i] = KnownField{Name: f.Name, Shares: f.Shares}
+			}
+		}
+	}
 	if value.Place.Root.Kind == Fresh && value.Uses == 0 && v.Kind() == types.LocalVar && fillable(v.Type()) {
 		value.Uses = anyInput
 	}
@@ -80,6 +88,17 @@ func (w *walker) bind(v *types.Var, value Value) {
 		value.Place.Root.Private = true
 	}
 	w.locals[v] = value
+}
+
+// changedThrough reports whether a field is set through the pointer v, or may be by one of its methods.
+func (a *Analysis) changedThrough(v *types.Var, name string) bool {
+	found, _, _ := types.LookupFieldOrMethod(v.Type(), true, a.Pkg, name)
+	field, _ := found.(*types.Var)
+	return field != nil && a.moves(field) && slices.ContainsFunc(a.Mentions(v), func(use ast.Expr) bool {
+		parent, _, _ := a.Parent(use)
+		sel, ok := parent.(*ast.SelectorExpr)
+		return ok && (a.Var(sel) == nil || slices.ContainsFunc(a.Stores(field), func(s code.Store) bool { return s.Target == sel }))
+	})
 }
 
 // fillable reports whether a value of type t, such as a buffer or a hash, can change without being assigned to.
@@ -353,7 +372,10 @@ func (w *walker) literal(lit *ast.CompositeLit) (result Value) {
 		if field == nil {
 			continue
 		}
-		known := KnownField{Name: field.Name(), Key: value.Key, Part: value.Part}
+		known := KnownField{Name: field.Name(), Key: value.Key}
+		if !isProduct(w.Resolve(e)) { // the factor may be 0
+			known.Part = value.Part
+		}
 		if hazard.Is[*types.Slice](field.Type()) || hazard.Is[*types.Map](field.Type()) {
 			known.Shares = value.Place
 		}

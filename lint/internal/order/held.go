@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 
@@ -138,7 +139,9 @@ func (j judge) uses(target ast.Expr, source ast.Node, start token.Pos, items eff
 			}
 			return verdict.and(tied), call
 		}
-		verdict = verdict.and(tied)
+		if verdict = verdict.and(tied); j.mixesKeys(use, source, call, items) {
+			return verdict.and(mayTie(call)), call
+		}
 		block := j.reach(call, target)
 		if code.Within(start-1, block) || code.Within(start, block) {
 			return verdict, call
@@ -146,6 +149,28 @@ func (j judge) uses(target ast.Expr, source ast.Node, start token.Pos, items eff
 		sortedUntil = block.End()
 	}
 	return verdict, nil
+}
+
+// mixesKeys reports whether an unstable sort tells items apart by their key alone,
+// although they come from several maps, or from several passes over one.
+func (j judge) mixesKeys(list ast.Expr, source ast.Node, sort *ast.CallExpr, items effect.Items) bool {
+	_, name := j.Call(sort)
+	if !code.IsLoop(source) || !items.Copied || strings.Contains(name, "Stable") {
+		return false
+	}
+	if _, tied := j.sorts(list, effect.Items{}); tied.harmless() {
+		return false
+	}
+	for around := range j.Ancestors(source) {
+		if code.IsLoop(around) && !code.Within(sort.Pos(), around) {
+			return true
+		}
+	}
+	block, _, _ := j.Parent(source)
+	return slices.ContainsFunc(j.Mentions(j.Object(list)), func(use ast.Expr) bool {
+		return use.Pos() < sort.Pos() && !code.Within(use.Pos(), source) && j.grows(use) && j.Same(use, list) &&
+			slices.ContainsFunc(code.Statements(block), func(stmt ast.Stmt) bool { return code.IsLoop(stmt) && code.Within(use.Pos(), stmt) })
+	})
 }
 
 // sortedAgain reports whether a later sort makes a tying one irrelevant.

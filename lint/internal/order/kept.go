@@ -14,10 +14,15 @@ import (
 
 // kept judges a sequence that stays in a field or variable.
 func (j judge) kept(holder *types.Var, name string) Verdict {
-	if holder != nil && holder.Name() != "Env" && j.Shows(holder) { // a process finds its variables by name
+	if holder != nil && !isEnvironment(holder) && j.Shows(holder) {
 		return evident(name + " keeps that order")
 	}
 	return unproven(name + " keeps that order")
+}
+
+// isEnvironment recognises a field like exec.Cmd's Env. A process finds its variables by name.
+func isEnvironment(v *types.Var) bool {
+	return v.IsField() && v.Name() == "Env" && v.Type().String() == "[]string"
 }
 
 // Shows returns the function that tells whether the order of a slice that is
@@ -95,7 +100,7 @@ func (j judge) inLiteral(e ast.Expr) Verdict {
 		return unproven(code.Short(e) + " is used in that order")
 	}
 	verdict := j.kept(field, "the field "+field.Name())
-	if !j.outlives(lit) {
+	if !j.outlives(lit, map[*types.Var]bool{}) {
 		return verdict.atMost(effect.Unproven)
 	}
 	return verdict
@@ -103,19 +108,26 @@ func (j judge) inLiteral(e ast.Expr) Verdict {
 
 // outlives reports whether a struct is evidently kept, encoded or given to other packages.
 // One that only bundles arguments is mostly taken apart again.
-func (j judge) outlives(e ast.Expr) bool {
+func (j judge) outlives(e ast.Expr, seen map[*types.Var]bool) bool {
+	through := func(v *types.Var) bool {
+		if v == nil || seen[v] {
+			return false
+		}
+		seen[v] = true
+		return slices.ContainsFunc(j.Mentions(v), func(use ast.Expr) bool { return j.outlives(use, seen) })
+	}
 	if target := j.Destination(e); target != nil {
-		return !code.IsLocal(j.Var(target))
+		return !code.IsLocal(j.Var(target)) || through(j.Var(target))
 	}
 	switch parent, role, _ := j.Parent(e); role {
 	case edge.UnaryExpr_X, edge.KeyValueExpr_Value, edge.CompositeLit_Elts:
-		return j.outlives(parent.(ast.Expr))
+		return j.outlives(parent.(ast.Expr), seen)
 	case edge.ReturnStmt_Results:
 		f := j.Enclosing(e)
 		return f.Object != nil && j.leavesPackage(f.Object)
 	case edge.CallExpr_Args:
 		_, name := j.Call(parent)
-		return name == "append" || effect.Serializes(name)
+		return name == "append" || effect.Serializes(name) || through(j.Parameter(e))
 	}
 	return false
 }

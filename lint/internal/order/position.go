@@ -50,15 +50,16 @@ func (j judge) indexed(item *ast.IndexExpr) Verdict {
 	return evident(code.Short(item) + " picks one by position")
 }
 
-// startsFold recognises the first := s[0] before a loop over s, which then decides.
+// startsFold recognises the first := s[0] that a loop over s then compares the rest with, or folds them into.
 func (j judge) startsFold(item *ast.IndexExpr) bool {
-	return j.Fixed(item.Index) && slices.ContainsFunc(j.Mentions(j.Object(item.X)), func(use ast.Expr) bool {
-		parent, role, _ := j.Parent(use)
-		if role == edge.SliceExpr_X {
-			_, role, _ = j.Parent(parent)
+	first := j.Var(j.Destination(item))
+	return j.Fixed(item.Index) && code.IsLocal(first) && slices.ContainsFunc(j.Mentions(first), func(use ast.Expr) bool {
+		if _, role, _ := j.Parent(use); role == edge.AssignStmt_Rhs {
+			return false
 		}
-		_, takesItem := parent.(*ast.IndexExpr)
-		return use.Pos() > item.End() && (role == edge.RangeStmt_X || takesItem && !j.Fixed(parent.(*ast.IndexExpr).Index))
+		return slices.ContainsFunc(slices.Collect(j.Ancestors(use)), func(loop ast.Node) bool {
+			return code.IsLoop(loop) && loop.Pos() > item.End() && j.Contains(loop, item.X)
+		})
 	})
 }
 

@@ -60,7 +60,7 @@ func (j judge) returned(f *code.Func, items effect.Items) Verdict {
 	}
 	verdict := evident(f.Object.Name() + " returns them in that order")
 	switch {
-	case worst.Level == effect.Evident && !f.Object.Exported():
+	case worst.Level == effect.Evident && !j.leavesPackage(f.Object):
 		verdict.How += ", and " + worst.How
 	case items.SortedBy > 0 || !j.leavesPackage(f.Object):
 		verdict.Level = effect.Unproven
@@ -84,17 +84,20 @@ func (j judge) exposed(f *code.Func, i int) Verdict {
 
 // leavesPackage reports whether a function's results are for code that is not in sight:
 // it is exported, or the package does not use it, directly or by way of an interface.
+// Nothing imports a program, so there that can only be the callers of an interface.
 func (j judge) leavesPackage(fn *types.Func) bool {
 	if j.Pkg.Name() == "main" {
-		return false
+		return fn.Exported() && j.inInterface(fn)
 	}
-	if fn.Exported() || j.Mentions(fn) != nil {
-		return fn.Exported()
-	}
+	return fn.Exported() || j.Mentions(fn) == nil && !j.inInterface(fn)
+}
+
+// inInterface reports whether the package uses an interface's method of fn's name.
+func (j judge) inInterface(fn *types.Func) bool {
 	for _, selection := range j.Selections {
 		if selection.Obj().Name() == fn.Name() && types.IsInterface(selection.Recv()) {
-			return false
+			return true
 		}
 	}
-	return true
+	return false
 }

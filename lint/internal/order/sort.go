@@ -56,25 +56,22 @@ func (j judge) sorts(e ast.Expr, items effect.Items) (*ast.CallExpr, Verdict) {
 // maySort recognises a sort that cannot be followed: of a part of e, of another name or a wrapper for it,
 // by another package's helper, or only if some count is more than one.
 func (j judge) maySort(e ast.Expr) bool {
+	if sort, tied := j.sorts(e, effect.Items{}); sort != nil {
+		return tied.Level != effect.Evident && j.unlessFew(e)
+	}
 	sorted := func(list ast.Expr) bool {
 		sort, tied := j.sorts(list, effect.Items{})
 		return sort != nil && tied.Level != effect.Evident
-	}
-	if sorted(e) {
-		return j.unlessFew(e)
 	}
 	parent, role, _ := j.Parent(e)
 	if alias := j.Var(j.Destination(e)); code.IsLocal(alias) && !j.Reassigned(alias) {
 		return slices.ContainsFunc(j.Mentions(alias), sorted)
 	}
-	if field, ok := j.Destination(e).(*ast.SelectorExpr); ok && slices.ContainsFunc(j.Mentions(j.Object(field.X)), j.givenToSorter) {
-		return true
+	if field, ok := j.Destination(e).(*ast.SelectorExpr); ok {
+		return slices.ContainsFunc(j.Mentions(j.Object(field.X)), j.givenToSorter)
 	}
 	if role == edge.SliceExpr_X && parent.(*ast.SliceExpr).High == nil {
 		return sorted(parent.(ast.Expr)) || j.maySort(parent.(ast.Expr))
-	}
-	if sort, _ := j.sorts(e, effect.Items{}); sort != nil {
-		return false
 	}
 	call, _ := j.Call(parent)
 	return j.givenToSorter(e) || call != nil && j.FuncOf(call.Fun) == nil && j.Summary(j.Callee(call)).Changes(slices.Index(j.Operands(call), e))
@@ -87,7 +84,7 @@ func (j judge) givenToSorter(e ast.Expr) bool {
 	switch {
 	case effect.Sorts(name):
 		_, role, _ = j.Parent(call)
-		return role != edge.DeferStmt_Call && ast.Unparen(j.Operands(call)[0]) == e
+		return role != edge.DeferStmt_Call && slices.Index(j.Operands(call), e) == 0
 	case call != nil && j.FuncOf(call.Fun) != nil, role == edge.CompositeLit_Elts, role == edge.KeyValueExpr_Value, role == edge.UnaryExpr_X:
 		return j.givenToSorter(parent.(ast.Expr))
 	}

@@ -1,6 +1,7 @@
 package escapes
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"log"
@@ -37,4 +38,12 @@ func loggedAndKept(m map[string]int, line []byte) slog.Attr {
 		second += k
 	}
 	return slog.String("keys", second)
+}
+
+func picksTheBuffer(m map[string]*bytes.Buffer) {
+	var last *bytes.Buffer
+	for _, b := range m { // want `what ends up in last`
+		last = b
+	}
+	last.WriteString("you win")
 }

@@ -365,3 +365,58 @@ func PartOfTheKey(m map[plot]int) (byColumn, halved, changed []Crop) {
 	slices.SortFunc(changed, byPlace)
 	return byColumn, halved, changed
 }
+
+func (c *Crop) snap() { c.X /= 8 }
+
+func KeyIsLost(m map[plot]int, scale int) (scaled []Crop, snapped []*Crop) {
+	for k, height := range m { // want `can tie`
+		scaled = append(scaled, Crop{k.x * scale, k.y, height})
+	}
+	slices.SortFunc(scaled, byPlace)
+	for k, height := range m { // want `can tie`
+		crop := &Crop{k.x, k.y, height}
+		crop.snap()
+		snapped = append(snapped, crop)
+	}
+	slices.SortFunc(snapped, func(a, b *Crop) int { return byPlace(*a, *b) })
+	return scaled, snapped
+}
+
+type Harvest struct{ Plots []plot }
+
+type granary struct{ history []Harvest }
+
+func (g *granary) keep(h Harvest) { g.history = append(g.history, h) }
+
+func (g *granary) Reap(m map[plot]int) {
+	harvest := Harvest{Plots: slices.Collect(maps.Keys(m))} // want `the field Plots keeps that order`
+	g.keep(harvest)
+}
+
+func Routes(roads map[plot]map[plot]bool, start plot) map[plot]plot {
+	from := map[plot]plot{start: start}
+	for queue := []plot{start}; len(queue) > 0; queue = queue[1:] {
+		here := queue[0]
+		for next := range roads[here] { // want `maporder`
+			if _, seen := from[next]; !seen {
+				from[next], queue = here, append(queue, next)
+			}
+		}
+	}
+	return from
+}
+
+func FollowTheFirst(m map[int]*Crop) {
+	crops := slices.Collect(maps.Values(m)) // want `picks one by position`
+	first := crops[0].Height
+	for _, crop := range crops {
+		crop.Height = first
+	}
+}
+
+func AnyHeight(m map[int]*Crop) int {
+	for _, crop := range m { // want `whichever entry`
+		return crop.Height
+	}
+	return 0
+}

@@ -171,3 +171,15 @@ func grownBeforeItLeaves(m map[int]int) (last int) {
 	}
 	return last
 }
+
+func (p *pantry) log(item string) { p.stock[item]++ }
+
+func grownByWhatSeemsALogger(p *pantry) (name string) {
+	if len(p.stock) == 1 {
+		p.log("salt")
+		for k := range p.stock { // want `what ends up in name`
+			name = k
+		}
+	}
+	return name
+}

@@ -49,3 +49,14 @@ func exceptionOnEmptyReturn(m map[string]int, r *lineup, quick bool) {
 	}
 	slices.Sort(r.Names)
 }
+
+func checksum(b []byte) int { return int(b[0]) + int(b[1]) }
+
+func lentToAReader(m map[int][2]byte) (sum int) {
+	var pair [2]byte
+	for _, v := range m {
+		pair = v
+		sum += checksum(pair[:])
+	}
+	return sum
+}

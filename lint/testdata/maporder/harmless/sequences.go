@@ -357,3 +357,24 @@ func BalancePointers(m map[account]int) (rows []*Balance) {
 	slices.SortFunc(rows, func(a, b *Balance) int { return cmp.Or(cmp.Compare(a.Coin, b.Coin), cmp.Compare(a.Owner, b.Owner)) })
 	return rows
 }
+
+func StableOverSeveralMaps(books []map[string]int) (rows []Balance) {
+	for _, book := range books {
+		for owner, amount := range book {
+			rows = append(rows, Balance{Owner: owner, Amount: amount})
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b Balance) int { return cmp.Compare(a.Owner, b.Owner) })
+	return rows
+}
+
+func spread(n int) ([]int, int) { return []int{1, 2}, n }
+
+func AnyListed(m map[string]int) bool {
+	for _, n := range m {
+		if slices.Contains(spread(n)) {
+			return true
+		}
+	}
+	return false
+}

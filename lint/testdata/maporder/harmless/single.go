@@ -103,3 +103,12 @@ func SameForTwoKeys(m map[string]int) (list []int) {
 	}
 	return list
 }
+
+func sendsTheOnlyOne(c *cellar, out chan string, tell func(string)) {
+	if len(c.stock) == 1 {
+		for k := range c.stock {
+			out <- k
+			tell(k)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"log"
+	"log/slog"
 	"maps"
 	"slices"
 	"sort"
@@ -131,4 +132,14 @@ func finishedAndLogged(m map[string]int) {
 	text.WriteString(".")
 	fmt.Fprintln(&text, len(m))
 	log.Print(text.String())
+}
+
+func loggedInParts(m map[string]int) {
+	var first, second string
+	for name := range m {
+		first, second = first+name, second+name
+	}
+	log.Printf("%s", fmt.Append(nil, first))
+	attrs := []any{slog.String("names", second)}
+	slog.Info("stock", attrs...)
 }

@@ -255,3 +255,26 @@ func (c *copier) VisitAll(m map[string]int) {
 		c.visit(name)
 	}
 }
+
+type Reading struct{ Sensor, Value int }
+
+func TwoMaps(day, night map[int]int) (all []Reading) {
+	for sensor, value := range day { // want `if they tie`
+		all = append(all, Reading{sensor, value})
+	}
+	for sensor, value := range night { // want `if they tie`
+		all = append(all, Reading{sensor, value})
+	}
+	slices.SortFunc(all, func(a, b Reading) int { return a.Sensor - b.Sensor })
+	return all
+}
+
+func ManyMaps(days []map[int]int) (all []Reading) {
+	for _, day := range days {
+		for sensor, value := range day { // want `if they tie`
+			all = append(all, Reading{sensor, value})
+		}
+	}
+	slices.SortFunc(all, func(a, b Reading) int { return a.Sensor - b.Sensor })
+	return all
+}

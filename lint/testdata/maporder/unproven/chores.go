@@ -17,7 +17,7 @@ func onlyWhenDebugging(m map[string]int, out io.Writer, debug bool) {
 	}
 }
 
-func dumpNames(m map[string]int) (names []string) {
+func debugNames(m map[string]int) (names []string) {
 	for name := range m { // want `returns them in that order`
 		names = append(names, name)
 	}
