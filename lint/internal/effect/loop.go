@@ -19,6 +19,7 @@ type Items struct {
 	Fields   []string // no two have the same value in any one of these
 	Together []string // no two have the same values in all of these, if there are any
 	Copied   bool     // those fields were filled from the key, so an item of another map can have the same
+	Mixed    bool     // such items are among them
 	// SortedBy, if it is not 0, says that a function has sorted them by its
 	// parameter of that number, so that only its callers know about ties.
 	SortedBy int

@@ -133,15 +133,17 @@ func (j judge) uses(target ast.Expr, source ast.Node, start token.Pos, items eff
 			}
 			continue
 		}
+		if mixed := items; tied.harmless() && j.mixesMaps(use, source, call, items) {
+			mixed.Mixed = true
+			_, tied = j.sorts(use, mixed)
+		}
 		if !tied.harmless() {
 			if sortedUntil = call.End(); j.sortedAgain(later, call, items) {
 				continue
 			}
 			return verdict.and(tied), call
 		}
-		if verdict = verdict.and(tied); j.mixesKeys(use, source, call, items) {
-			return verdict.and(mayTie(call)), call
-		}
+		verdict = verdict.and(tied)
 		block := j.reach(call, target)
 		if code.Within(start-1, block) || code.Within(start, block) {
 			return verdict, call
@@ -151,14 +153,11 @@ func (j judge) uses(target ast.Expr, source ast.Node, start token.Pos, items eff
 	return verdict, nil
 }
 
-// mixesKeys reports whether an unstable sort tells items apart by their key alone,
-// although they come from several maps, or from several passes over one.
-func (j judge) mixesKeys(list ast.Expr, source ast.Node, sort *ast.CallExpr, items effect.Items) bool {
+// mixesMaps reports whether an unstable sort gets items that are made from the keys
+// of several maps, or in several passes over one.
+func (j judge) mixesMaps(list ast.Expr, source ast.Node, sort *ast.CallExpr, items effect.Items) bool {
 	_, name := j.Call(sort)
 	if !code.IsLoop(source) || !items.Copied || strings.Contains(name, "Stable") {
-		return false
-	}
-	if _, tied := j.sorts(list, effect.Items{}); tied.harmless() {
 		return false
 	}
 	for around := range j.Ancestors(source) {

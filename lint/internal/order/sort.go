@@ -183,6 +183,8 @@ func (j judge) comparison(sort *ast.CallExpr, term *formula.Term, threeWay bool,
 		partOfKey := items.Distinct && items.Fields == nil && isStruct && len(ties) < key.NumFields() &&
 			!slices.ContainsFunc(ties, func(tie *formula.Term) bool { return strings.EqualFold(tie.PartOf(first), "id") })
 		switch {
+		case items.Mixed && len(ties) <= max(1, len(items.Together)) && !ties.Cover(first, item):
+			level = max(level, effect.Unproven) // nothing but the key is compared
 		case identified(ties):
 		case identified(slices.Concat(ties, pinned)), items.IdentifiedTogether(ties, first, item):
 			level = max(level, effect.Cleared)

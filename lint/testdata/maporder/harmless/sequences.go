@@ -378,3 +378,13 @@ func AnyListed(m map[string]int) bool {
 	}
 	return false
 }
+
+func SortedByBothKeys(books map[string]map[string]int) (rows []Balance) {
+	for _, owner := range slices.Sorted(maps.Keys(books)) {
+		for coin, amount := range books[owner] {
+			rows = append(rows, Balance{owner, coin, amount})
+		}
+	}
+	slices.SortFunc(rows, func(a, b Balance) int { return cmp.Or(cmp.Compare(a.Owner, b.Owner), cmp.Compare(a.Coin, b.Coin)) })
+	return rows
+}
