@@ -219,7 +219,8 @@ func (w *walker) recurs(index ast.Expr, checked bool) bool {
 	numbered := hazard.Is[*types.Struct](t) || hazard.IsBasic(t, types.IsInteger) && !identityName.MatchString(code.Short(index))
 	fixed := field != nil && field.IsField() && !w.moves(field)
 	text := hazard.IsBasic(t, types.IsString) // also in lower case, names seldom collide
-	return !w.usesIteration(index) && !(hazard.Is[*types.Pointer](t) && w.allocates(index)) || checked && numbered || !fixed && !text && !w.mayIdentify(index)
+	fresh := hazard.Is[*types.Pointer](t) && w.allocates(index)
+	return !w.usesIteration(index) && !fresh || checked && numbered || !fixed && !text && !w.mayIdentify(index)
 }
 
 // Lossy reports whether the named function evidently gives many operands one result.
