@@ -38,10 +38,8 @@ func (a *Analysis) Diagnoses(n ast.Node) bool {
 
 // public reports whether code of other modules can name the type of a method.
 func (a *Analysis) public(fn *types.Func) bool {
-	if recv := fn.Signature().Recv(); recv != nil {
-		if named, ok := types.Unalias(code.Pointee(recv.Type())).(*types.Named); ok && !named.Obj().Exported() {
-			return false
-		}
+	if named, ok := types.Unalias(code.Pointee(fn.Signature().Recv().Type())).(*types.Named); ok && !named.Obj().Exported() {
+		return false
 	}
 	return a.Pkg.Name() != "main" && !strings.Contains("/"+a.Pkg.Path()+"/", "/internal/")
 }

@@ -69,10 +69,12 @@ func (w *walker) reaches(change Access, m ast.Expr) Level {
 
 // replacement says how much speaks for a change's being to what one of the reads saw.
 func replacement(change Access, reads []Access) Level {
+	if !change.changes() || change.opaque() {
+		return Cleared
+	}
 	level := Cleared
 	for _, read := range reads {
 		switch {
-		case !change.changes() || change.opaque():
 		case change.Place.leadsTo(read.Place) && (!change.callee || change.Op != Write):
 			return Evident
 		case conflicts(change, read):

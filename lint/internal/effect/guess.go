@@ -116,7 +116,7 @@ func (w *walker) mayEndAlike(a Access) bool {
 // keepsBooks recognises a callee's own bookkeeping: a size that it counts deep down, or a stack that it pops again.
 func (w *walker) keepsBooks(a Access) bool {
 	return a.callee && a.Manner == Steps && !a.Uses.evident() && (a.Doubt > conditional || a.Op == Set &&
-		slices.ContainsFunc(slices.Concat(w.accesses, w.details), func(push Access) bool {
+		w.recorded(func(push Access) bool {
 			return push.node == a.node && push.Manner == Appends && push.Place.equal(a.Place)
 		}))
 }

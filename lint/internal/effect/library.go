@@ -46,6 +46,11 @@ var (
 		*.Load sync/atomic.Load* *.Int64 *.Uint64 *.BitLen *.Text *.Sum *.Sum32 *.Sum64 *.Replace crypto/tls.Config.Clone`)
 )
 
+// isContained reports whether fn, which may be nil, is of one of the contained packages.
+func isContained(fn *types.Func) bool {
+	return fn != nil && fn.Pkg() != nil && slices.Contains(contained, fn.Pkg().Path())
+}
+
 func wrapsSource(name string) bool { return name == "math/rand.New" || name == "math/rand/v2.New" }
 
 // seedsGenerator recognises rand.New(rand.NewPCG(a, b)), which shares its source with nothing.
@@ -62,7 +67,7 @@ func (a *Analysis) seedsGenerator(e ast.Expr) bool {
 func (w *walker) library(call *ast.CallExpr, fn *types.Func, arguments []Value) (Value, bool) {
 	name := hazard.Name(fn)
 	onError := fn.Pkg() == nil
-	if !onError && !slices.Contains(contained, fn.Pkg().Path()) && !containedNames.has(name) && !w.seedsGenerator(call) ||
+	if !onError && !isContained(fn) && !containedNames.has(name) && !w.seedsGenerator(call) ||
 		strings.HasPrefix(name, "fmt.Print") || strings.Contains(name, "can") && strings.HasPrefix(name, "fmt.") {
 		w.output(call, name, arguments)
 		return Value{}, false
@@ -221,7 +226,7 @@ func (w *walker) callback(call *ast.CallExpr, e ast.Expr) {
 		return // an iterator, whose making has been accounted for
 	}
 	fn, _ := w.Object(e).(*types.Func)
-	if fn != nil && fn.Pkg() != nil && slices.Contains(contained, fn.Pkg().Path()) && fn.Signature().Recv() == nil {
+	if isContained(fn) && fn.Signature().Recv() == nil {
 		return
 	}
 	w.apply(call, w.Summary(fn), nil)

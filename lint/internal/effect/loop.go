@@ -35,19 +35,19 @@ func (items Items) Identified(ties formula.Ties, item *formula.Term, t types.Typ
 	if items.Distinct && ties.Cover(item, t) || slices.ContainsFunc(ties, tiedField) {
 		return true
 	}
-	fields, ok := code.Pointee(t).Underlying().(*types.Struct)
-	return ok && slices.ContainsFunc(slices.Collect(fields.Fields()), func(field *types.Var) bool {
-		return slices.Contains(items.Fields, field.Name()) && ties.Cover(item.Select(field.Name()), field.Type())
-	})
+	return slices.ContainsFunc(items.Fields, func(name string) bool { return coversField(ties, item, t, name) })
 }
 
 // IdentifiedTogether is Identified for items that spread a key over several fields.
 func (items Items) IdentifiedTogether(ties formula.Ties, item *formula.Term, t types.Type) bool {
+	return items.Together != nil && !slices.ContainsFunc(items.Together, func(name string) bool { return !coversField(ties, item, t, name) })
+}
+
+// coversField reports whether all of the named field of an item of type t is among the ties.
+func coversField(ties formula.Ties, item *formula.Term, t types.Type, name string) bool {
 	fields, ok := code.Pointee(t).Underlying().(*types.Struct)
-	return ok && items.Together != nil && !slices.ContainsFunc(items.Together, func(name string) bool {
-		return !slices.ContainsFunc(slices.Collect(fields.Fields()), func(field *types.Var) bool {
-			return field.Name() == name && ties.Cover(item.Select(name), field.Type())
-		})
+	return ok && slices.ContainsFunc(slices.Collect(fields.Fields()), func(field *types.Var) bool {
+		return field.Name() == name && ties.Cover(item.Select(name), field.Type())
 	})
 }
 

@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"sort"
 
 	"golang.org/x/tools/go/ast/edge"
 
@@ -77,8 +76,7 @@ func (w *walker) lent(array ast.Expr) bool {
 		return i > 0 && call.Ellipsis.IsValid()
 	}
 	fn := w.Callee(call)
-	known := name == "copy" || w.Converted(call) != nil || w.Summary(fn).onlyReads() ||
-		fn != nil && fn.Pkg() != nil && slices.Contains(contained, fn.Pkg().Path()) && !keepers.has(name)
+	known := name == "copy" || w.Converted(call) != nil || w.Summary(fn).onlyReads() || isContained(fn) && !keepers.has(name)
 	return known && w.calledAtOnce(slice) == name && !refers(w.TypeOf(call))
 }
 
@@ -106,10 +104,9 @@ func (w *walker) overwritten(use ast.Expr, loop ast.Node) bool {
 		if code.IsLoop(around) && code.Within(use.Pos(), code.LoopBody(around)) && slices.ContainsFunc(overwrites(around), isVar) {
 			return true
 		}
-		list := code.Statements(around)
-		later := sort.Search(len(list), func(i int) bool { return list[i].Pos() > use.Pos() })
-		for _, stmt := range slices.Backward(list[:later]) {
+		for _, stmt := range slices.Backward(code.Statements(around)) {
 			switch {
+			case stmt.Pos() > use.Pos():
 			case w.Gotos(stmt) != nil:
 				return false
 			case stmt.End() > use.Pos():
@@ -181,7 +178,7 @@ func (w *walker) resizes(change Access) bool {
 
 // isReset reports whether the loop also empties a buffer, or what holds it.
 func (w *walker) isReset(buffer Place) bool {
-	return slices.ContainsFunc(slices.Concat(w.accesses, w.details), func(a Access) bool {
+	return w.recorded(func(a Access) bool {
 		return a.Manner == Resets && a.Place.leadsTo(buffer)
 	})
 }

@@ -68,6 +68,11 @@ func (w *walker) record(a Access) {
 	}
 }
 
+// recorded reports whether any access or detail so far passes a test.
+func (w *walker) recorded(test func(Access) bool) bool {
+	return slices.ContainsFunc(w.accesses, test) || slices.ContainsFunc(w.details, test)
+}
+
 func (w *walker) bind(v *types.Var, value Value) {
 	if w.Reassigned(v) {
 		value.Uses, value.Key, value.Part = anyInput|value.Uses|w.locals[v].Uses, Key{}, Part{}

@@ -39,9 +39,8 @@ func Site(a *effect.Analysis, site hazard.Site) Verdict {
 	j := newJudge(a)
 	keys := effect.Items{Distinct: true}
 	if loop, ok := site.Node().(*ast.RangeStmt); ok {
-		verdict := j.loop(MapLoop(a, loop))
 		if ceiling := j.ceiling(loop); ceiling > effect.Cleared {
-			return verdict.atMost(ceiling)
+			return j.loop(MapLoop(a, loop)).atMost(ceiling)
 		}
 		return cleared
 	}

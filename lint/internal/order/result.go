@@ -59,10 +59,10 @@ func (j judge) returned(f *code.Func, items effect.Items) Verdict {
 		return evident("a caller has " + f.Object.Name() + " sort them by a function that can tie").atMost(worst.Level)
 	}
 	verdict := evident(f.Object.Name() + " returns them in that order")
-	switch {
-	case worst.Level == effect.Evident && !j.leavesPackage(f.Object):
+	switch leaves := j.leavesPackage(f.Object); {
+	case worst.Level == effect.Evident && !leaves:
 		verdict.How += ", and " + worst.How
-	case items.SortedBy > 0 || !j.leavesPackage(f.Object):
+	case items.SortedBy > 0 || !leaves:
 		verdict.Level = effect.Unproven
 	}
 	verdict.Returned = &items
