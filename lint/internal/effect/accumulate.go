@@ -168,25 +168,3 @@ func (w *walker) zeroesIfAbsent(stmt ast.Stmt, load *ast.AssignStmt) bool {
 	zero, ok := assign.Rhs[0].(*ast.CompositeLit)
 	return ok && len(zero.Elts) == 0
 }
-
-// reachesQuorum handles a count that ends the loop once it is large enough:
-//
-//	if votes++; votes >= quorum { return true }
-func (w *walker) reachesQuorum(test *ast.IfStmt) bool {
-	step := test.Init
-	if block, _, i := w.Parent(test); step == nil && i > 0 {
-		step = code.Statements(block)[i-1]
-	}
-	count, ok := step.(*ast.IncDecStmt)
-	x, op, y := code.Arithmetic(test.Cond)
-	if !ok || w.loop == nil || count.Tok != token.INC || !w.Same(x, count.X) || op != token.GEQ && op != token.GTR && op != token.EQL ||
-		test.Else != nil || len(test.Body.List) != 1 || w.eval(y).Uses != 0 {
-		return false
-	}
-	_, returns := test.Body.List[0].(*ast.ReturnStmt)
-	if !returns || slices.ContainsFunc(w.Stores(w.Var(x)), func(s code.Store) bool { return code.Within(s.At.Pos(), w.body) && s.At != step }) {
-		return false
-	}
-	w.block(test.Body.List)
-	return true
-}

@@ -16,7 +16,7 @@ import (
 // These guesses, like those in guess.go, recognise code that is no part of a
 // program's result: diagnostics, failures that are not expected, and work for other goroutines.
 
-var debugging = regexp.MustCompile(`(?i)debug|verbose`)
+var debugging = regexp.MustCompile(`(?i:debug|verbos)`)
 
 // Diagnoses reports whether n seems to be there for whoever debugs the program: it hangs
 // on a switch or is in a function that is named so, or in a String method that only fmt can call.
@@ -24,7 +24,11 @@ func (a *Analysis) Diagnoses(n ast.Node) bool {
 	for around := range a.Ancestors(n) {
 		switch around := around.(type) {
 		case *ast.IfStmt:
-			if v := a.Var(around.Cond); v != nil && debugging.MatchString(v.Name()) && code.Within(n.Pos(), around.Body) {
+			setting := around.Cond
+			if level, op, _ := code.Arithmetic(setting); op == token.GTR || op == token.GEQ {
+				setting = level
+			}
+			if v := a.Var(setting); v != nil && debugging.MatchString(v.Name()) && code.Within(n.Pos(), around.Body) {
 				return true
 			}
 		case *ast.FuncDecl:

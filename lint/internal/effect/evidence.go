@@ -18,7 +18,8 @@ import (
 func (w *walker) evidence() Escape {
 	sorted := w.sortedAfterwards()
 	accesses := slices.DeleteFunc(withoutRepeats(slices.Concat(w.accesses, w.details)), func(a Access) bool {
-		return !a.credible() || !a.changes() && !a.callee && a.node != nil && w.keepsHouse(a.node) || w.filledInTurn(a) != nil || w.fillsOneOf(sorted, a)
+		idle := !a.changes() && !a.callee && a.node != nil && (w.keepsHouse(a.node) || w.tracksHighest(a))
+		return !a.credible() || idle || w.filledInTurn(a) != nil || w.fillsOneOf(sorted, a)
 	})
 	changes := slices.DeleteFunc(slices.Clone(accesses), func(a Access) bool {
 		return !a.changes() || a.opaque() || w.mayEndAlike(a)

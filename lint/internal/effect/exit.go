@@ -43,7 +43,9 @@ func (w *walker) earlyExit() (escape Escape) {
 		if a.Op == Query && w.stopsLoop(a.node) {
 			escape = escape.Or(Escape{Unproven, w.describe(a)})
 		}
-		if a.changes() && (a.once == nil || a.once != exits[0].once) && !w.discarded(a) {
+		if a.node == w.loop.capped && len(exits) == 1 {
+			escape = escape.Or(Escape{Level: Cleared})
+		} else if a.changes() && (a.once == nil || a.once != exits[0].once) && !w.discarded(a) {
 			escape = escape.Or(suspect(w.leftHalfDone(a), "the loop can stop early, having changed "+subject(a)+" for only some entries"))
 		}
 	}

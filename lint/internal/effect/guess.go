@@ -39,8 +39,10 @@ func (w *walker) assume(cond ast.Expr, outcome bool) {
 			w.doubting(w.loop != nil && w.isAffix(part, outcome))
 		case w.Types[y].IsNil() && code.IsError(w.TypeOf(x)):
 			w.doubting(op != equal && !w.inLoop) // a callee's way of failing
+		case w.Types[y].IsNil() && op != equal:
+			w.picks = w.picks || w.loop != nil && w.looksUp(w.Resolve(x))
 		case w.Types[y].IsNil():
-			w.doubting(op == equal && (!w.inLoop || hazard.Is[*types.Map](w.TypeOf(x)))) // set-up on first use
+			w.doubting(!w.inLoop || hazard.Is[*types.Map](w.TypeOf(x))) // set-up on first use
 		case op == equal && w.loop != nil:
 			w.picks = w.picks || w.singles(x, y) || w.singles(y, x)
 		}
@@ -92,7 +94,7 @@ func (w *walker) comparison(e ast.Expr) (x ast.Expr, op token.Token, y ast.Expr)
 			return operands[0], op, operands[1]
 		case strings.HasPrefix(name, "Equal") || strings.HasPrefix(strings.ToLower(name), "same") || name == "DeepEqual" || name == "Identical":
 			return operands[0], token.EQL, operands[1]
-		case name == "Less" || name == "Before" || name == "After":
+		case ordering.MatchString(name):
 			return operands[0], token.LSS, operands[1]
 		}
 	}
@@ -101,6 +103,8 @@ func (w *walker) comparison(e ast.Expr) (x ast.Expr, op token.Token, y ast.Expr)
 	}
 	return x, op, y
 }
+
+var ordering = regexp.MustCompile(`^(Is)?(Less|Greater|Before|After)(Than)?$`)
 
 func isComparison(n ast.Node) bool {
 	_, op, _ := code.Arithmetic(n)
@@ -130,10 +134,13 @@ func (w *walker) marksGraph(a Access) bool {
 	return !ok || w.Var(base(w.Resolve(assign.Rhs[0]))) != w.loop.Cursor
 }
 
-// notesMatch recognises the found = test(v) of a loop that stops once it is true.
+// notesMatch recognises the found = test(v), or item, found = v.items[id], of a loop that stops once it is true.
 func (w *walker) notesMatch(a Access) bool {
 	assign, ok := a.node.(*ast.AssignStmt)
-	return ok && w.loop.exits != nil && !w.Fixed(assign.Rhs[0]) && hazard.IsBasic(w.TypeOf(a.target), types.IsBoolean) && code.IsLocal(w.Var(a.target))
+	if !ok || w.loop.exits == nil || w.Fixed(assign.Rhs[0]) || !code.IsLocal(w.Var(a.target)) {
+		return false
+	}
+	return hazard.IsBasic(w.TypeOf(a.target), types.IsBoolean) || len(assign.Lhs) > len(assign.Rhs) && w.looksUp(assign.Rhs[0])
 }
 
 // replacesByTable recognises s = strings.ReplaceAll(s, k, v), for patterns whose author has seen whether they overlap.

@@ -68,7 +68,7 @@ func (t logTrail) endsInLog(e ast.Expr) bool {
 	if call == nil || !slices.ContainsFunc(t.Operands(call), func(operand ast.Expr) bool { return ast.Unparen(operand) == e }) {
 		return false
 	}
-	if streams.has(name) && ast.Unparen(t.Operands(call)[0]) == e && isBuffer(t.TypeOf(unaddressed(e))) {
+	if streams.has(name) && ast.Unparen(t.Operands(call)[0]) == e && t.isOwnBuffer(t.Var(unaddressed(e))) {
 		return true // it only gets longer
 	}
 	if renderers.has(name) || t.appendsAfresh(call) || t.Converted(call) != nil || t.logs(call) && isReadable(t.TypeOf(call)) {

@@ -65,6 +65,7 @@ type Loop struct {
 
 	exits  []exit
 	yields *Collection
+	capped ast.Node // the step of a count that breaks out of the loop at a limit
 }
 
 // A Collection receives items in the order of the iteration.

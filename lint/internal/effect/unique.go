@@ -68,7 +68,7 @@ func (w *walker) namesEntry(clause *ast.CaseClause) bool {
 	if !ok || s.Tag == nil || clause.List == nil || w.loop == nil || len(w.loop.Vars) == 0 || w.loop.Vars[0] == nil || !w.loop.Items[0].Distinct {
 		return false
 	}
-	return w.locals[w.Var(s.Tag)].Key.Input > 0 || w.Contains(w.Resolve(s.Tag), w.loop.Vars[0]) && hazard.IsBasic(w.TypeOf(s.Tag), types.IsString)
+	return w.isKey(s.Tag) || w.Contains(w.Resolve(s.Tag), w.loop.Vars[0]) && hazard.IsBasic(w.TypeOf(s.Tag), types.IsString)
 }
 
 var affixTests = names(`strings.Has*fix strings.Cut*fix bytes.Has*fix bytes.Cut*fix`)
@@ -98,7 +98,7 @@ func (w *walker) affirmed(cond ast.Expr, outcome bool) ast.Expr {
 }
 
 // recognises reports whether a condition, coming out as given, may well hold of one entry only:
-// it matches text against other text, finds a given item in the entry, is the caller's own, or is a type assertion.
+// it matches text against other text, finds a given item in the entry, is the caller's own or a table row's, or is a type assertion.
 func (w *walker) recognises(cond ast.Expr, outcome bool) bool {
 	test := w.affirmed(cond, outcome)
 	switch test := test.(type) {
@@ -111,11 +111,23 @@ func (w *walker) recognises(cond ast.Expr, outcome bool) bool {
 	if call == nil || name == "slices.Contains" {
 		return call != nil && len(call.Args) == 2 && w.finds(call.Args[0], call.Args[1])
 	}
-	return w.Callee(call) == nil && w.FuncOf(call.Fun) == nil || w.usesIteration(call) && slices.ContainsFunc(w.Operands(call), func(e ast.Expr) bool {
+	if w.Callee(call) == nil && w.FuncOf(call.Fun) == nil || w.isTable(w.loop.Over) && w.usesIteration(call.Fun) {
+		return true
+	}
+	return w.usesIteration(call) && slices.ContainsFunc(w.Operands(call), func(e ast.Expr) bool {
 		return !w.usesIteration(e) && !w.Fixed(e)
 	}) && slices.ContainsFunc(w.Operands(call), func(e ast.Expr) bool {
 		return isText(w.TypeOf(e))
 	})
+}
+
+// looksUp recognises entry.items[id] and entry.Find(name), for a name that is given.
+func (w *walker) looksUp(e ast.Expr) bool {
+	if slot, ok := e.(*ast.IndexExpr); ok {
+		return hazard.Is[*types.Map](w.TypeOf(slot.X)) && w.finds(slot.X, slot.Index)
+	}
+	call, _ := w.Call(e)
+	return call != nil && len(call.Args) == 1 && isText(w.TypeOf(call.Args[0])) && w.finds(call.Fun, call.Args[0])
 }
 
 // finds reports whether a search is of the entry's own container, for something that is given.
@@ -168,5 +180,17 @@ func (w *walker) isKeyText(e ast.Expr) bool {
 	if call, name := w.Call(w.Resolve(e)); name == "strings.ToLower" || name == "strings.ToUpper" {
 		e = call.Args[0]
 	}
-	return w.locals[w.Var(e)].Key.Input > 0 && hazard.IsBasic(w.TypeOf(e), types.IsString)
+	return w.isKey(e) && hazard.IsBasic(w.TypeOf(e), types.IsString)
+}
+
+// isKey reports whether e names the key, also as the result of a type assertion that may have failed.
+func (w *walker) isKey(e ast.Expr) bool {
+	return w.locals[w.Var(e)].Key.Input > 0 || slices.ContainsFunc(w.Stores(w.local(e)), func(s code.Store) bool {
+		assign, ok := s.At.(*ast.AssignStmt)
+		if !ok || s.Target != assign.Lhs[0] {
+			return false
+		}
+		assertion, ok := assign.Rhs[0].(*ast.TypeAssertExpr)
+		return ok && w.locals[w.Var(assertion.X)].Key.Input > 0
+	})
 }

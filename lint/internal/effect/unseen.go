@@ -16,7 +16,7 @@ import (
 // unseen reports whether a change is to a local variable that, after the loop, is at most logged.
 func (w *walker) unseen(a Access, onlyLogged func(ast.Expr) bool) bool {
 	v, loop := w.Var(unaddressed(a.target)), w.loop.Node
-	if v == nil || v.Kind() != types.LocalVar || !a.Place.equal(Place{Root: w.root(v)}) || a.Op != Set && (a.Manner != Writes || !isBuffer(v.Type())) {
+	if v == nil || v.Kind() != types.LocalVar || !a.Place.equal(Place{Root: w.root(v)}) || a.Op != Set && (a.Manner != Writes || !w.isOwnBuffer(v)) {
 		return false
 	}
 	return code.Within(v.Pos(), w.Enclosing(loop).Node) && !slices.ContainsFunc(w.Mentions(v), func(use ast.Expr) bool {
@@ -29,7 +29,14 @@ func (w *walker) unseen(a Access, onlyLogged func(ast.Expr) bool) bool {
 	})
 }
 
-// isBuffer reports whether what is written to a variable of type t stays in that variable.
+// isOwnBuffer reports whether what is written to v stays in v. A buffer that is not made empty may share its memory.
+func (a *Analysis) isOwnBuffer(v *types.Var) bool {
+	return v != nil && isBuffer(v.Type()) && !slices.ContainsFunc(a.Stores(v), func(s code.Store) bool {
+		_, empty := ast.Unparen(s.Value).(*ast.CompositeLit)
+		return s.Op == token.ASSIGN && !empty
+	})
+}
+
 func isBuffer(t types.Type) bool {
 	name := types.Unalias(t).String()
 	return name == "strings.Builder" || name == "bytes.Buffer"

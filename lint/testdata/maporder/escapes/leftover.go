@@ -47,3 +47,11 @@ func picksTheBuffer(m map[string]*bytes.Buffer) {
 	}
 	last.WriteString("you win")
 }
+
+func bufferSharesMemory(m map[string]int, memory []byte) {
+	text := *bytes.NewBuffer(memory[:0])
+	for k := range m { // want `writes to text`
+		text.WriteString(k)
+	}
+	log.Print(text.String())
+}

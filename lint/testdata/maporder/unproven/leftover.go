@@ -34,3 +34,18 @@ func sliceIsKept(m map[string]string, a archive) {
 		a.put(k, digest[:])
 	}
 }
+
+func failedAssertions(m map[any]int, out map[string]int) (others int) {
+	for k, v := range m { // want "maporder"
+		name, _ := k.(string)
+		out[name] = v
+	}
+	for k, v := range m { // want "maporder"
+		name, ok := k.(string)
+		if !ok {
+			others++
+		}
+		out[name] = v
+	}
+	return others
+}
