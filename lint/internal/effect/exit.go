@@ -1,7 +1,6 @@
 package effect
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -9,19 +8,8 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 
-	"github.com/sametick/sametick/internal/hazard"
 	"github.com/sametick/sametick/lint/internal/code"
 )
-
-// An exit is a statement that ends a loop early.
-type exit struct {
-	at   ast.Stmt
-	text string
-	uses Inputs
-	once ast.Node
-	// doubtful says that the exit may well be open to one entry only, or to none.
-	doubtful bool
-}
 
 // earlyExit checks that it makes no difference which item ends the loop.
 func (w *walker) earlyExit() (escape Escape) {
@@ -194,47 +182,6 @@ func base(e ast.Expr) ast.Expr {
 	return nil
 }
 
-// leave handles a return, or a jump out of the loop.
-func (w *walker) leave(at ast.Stmt, results []ast.Expr) {
-	e := exit{at: at, once: w.once, doubtful: w.picks}
-	if branch, ok := at.(*ast.BranchStmt); ok {
-		e.text = fmt.Sprint(branch.Tok, branch.Label)
-	}
-	for i, result := range results {
-		restore := w.doubting(w.loop != nil && i < len(results)-1 && w.Enclosing(at).Fails() && !w.Fixed(results[len(results)-1])) // few look at it
-		value := w.eval(result)
-		restore()
-		if i == 0 {
-			w.results = append(w.results, value)
-		} else if last := &w.results[len(w.results)-1]; len(results) > 1 {
-			last.Uses |= value.Uses
-		}
-		if last := &w.results[len(w.results)-1]; i == len(results)-1 && w.Enclosing(at).Fails() {
-			if last.Fails = value.Uses; hazard.Is[*types.Tuple](w.TypeOf(result)) {
-				last.Fails = value.Fails
-			}
-			if _, passed := ast.Unparen(result).(*ast.Ident); !passed && len(results) == w.Enclosing(at).Signature.Results().Len() && w.unexpected(at) {
-				last.Fails = 0
-			}
-		}
-		if w.loop != nil {
-			w.record(Access{Op: Survey, Place: value.Place, node: result, target: result})
-		}
-		e.text, e.uses = e.text+w.spell(result)+",", e.uses|value.Uses
-	}
-	if len(results) == 0 {
-		w.results = append(w.results, Value{Place: anywhere, Uses: anyInput})
-	}
-	if w.loop == nil || w.loop.Filters || w.FuncAt(w.loop.Node) != nil && e.text == "true," || w.afterYield(at) {
-		return
-	}
-	if w.FuncAt(w.loop.Node) != nil {
-		e.uses = e.uses.possible() // a callback's result only says whether to go on
-	}
-	e.doubtful = e.doubtful || w.takesCommonPart(at, results)
-	w.loop.exits = append(w.loop.exits, e)
-}
-
 // failsWithout reports whether a change is to something that the function drops when it leaves
 // the loop: a container of its own, or its result if it fails.
 func (w *walker) failsWithout(a Access) bool {
@@ -244,21 +191,4 @@ func (w *walker) failsWithout(a Access) bool {
 		_, returns := e.at.(*ast.ReturnStmt)
 		return !returns || !own && !w.Enclosing(e.at).Fails()
 	})
-}
-
-// breaksOut reports whether a jump ends the loop.
-func (w *walker) breaksOut(s *ast.BranchStmt) bool {
-	if s.Label != nil {
-		label := w.Uses[s.Label].Pos()
-		labelled, role, _ := w.Parent(w.loop.Node)
-		ownLabel := role == edge.LabeledStmt_Stmt && labelled.Pos() == label
-		return !code.Within(label, w.loop.Node) && (!ownLabel || s.Tok != token.CONTINUE)
-	}
-	for ancestor := range w.Ancestors(s) {
-		switch ancestor.(type) {
-		case *ast.ForStmt, *ast.RangeStmt, *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt:
-			return s.Tok == token.BREAK && ancestor == w.loop.Node
-		}
-	}
-	return false
 }

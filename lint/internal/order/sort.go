@@ -70,8 +70,8 @@ func (j judge) maySort(e ast.Expr) bool {
 	if field, ok := j.Destination(e).(*ast.SelectorExpr); ok {
 		return slices.ContainsFunc(j.Mentions(j.Object(field.X)), j.givenToSorter)
 	}
-	if role == edge.SliceExpr_X && parent.(*ast.SliceExpr).High == nil {
-		return sorted(parent.(ast.Expr)) || j.maySort(parent.(ast.Expr))
+	if tail, ok := parent.(*ast.SliceExpr); ok && role == edge.SliceExpr_X && tail.High == nil {
+		return sorted(tail) || j.maySort(tail)
 	}
 	call, _ := j.Call(parent)
 	return j.givenToSorter(e) || call != nil && j.FuncOf(call.Fun) == nil && j.Summary(j.Callee(call)).Changes(slices.Index(j.Operands(call), e))
