@@ -6,10 +6,7 @@ import (
 	"go/printer"
 	"go/token"
 	"go/types"
-	"slices"
 	"strings"
-
-	"golang.org/x/tools/go/ast/edge"
 
 	"github.com/sametick/sametick/internal/hazard"
 	"github.com/sametick/sametick/lint/internal/code"
@@ -41,23 +38,6 @@ func (w *walker) assign(at ast.Node, targets, sources []ast.Expr) {
 			w.set(at, targets[i], *value, sources[i])
 		}
 	}
-}
-
-// usedOnlyIf reports whether the v of v, ok := x.(T) is used only where ok is true.
-func (w *walker) usedOnlyIf(assign ast.Node, v, ok ast.Expr) bool {
-	next, role, i := w.Parent(assign)
-	if rest := code.Statements(next); role != edge.IfStmt_Init && i+1 < len(rest) {
-		next = rest[i+1]
-	}
-	test, tested := next.(*ast.IfStmt)
-	if !tested {
-		return false
-	}
-	holds := slices.ContainsFunc(code.Split(test.Cond, token.LAND), func(e ast.Expr) bool { return w.Same(e, ok) })
-	guards := w.Leaves(test.Body.List) && slices.ContainsFunc(code.Split(test.Cond, token.LOR), func(e ast.Expr) bool { return w.Same(code.Negated(e), ok) })
-	return (holds || guards) && !slices.ContainsFunc(w.Mentions(w.Object(v)), func(use ast.Expr) bool {
-		return use.Pos() > test.Cond.End() && code.Within(use.Pos(), test.Body) != holds
-	})
 }
 
 // local returns the variable of this call or iteration that e names, if it does.

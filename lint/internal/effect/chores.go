@@ -16,7 +16,7 @@ import (
 // These guesses, like those in guess.go, recognise code that is no part of a
 // program's result: diagnostics, failures that are not expected, and work for other goroutines.
 
-var debugging = regexp.MustCompile(`(?i:debug|verbos)`)
+var debugging = regexp.MustCompile(`(?i)debug|verbos`)
 
 // Diagnoses reports whether n seems to be there for whoever debugs the program: it hangs
 // on a switch or is in a function that is named so, or in a String method that only fmt can call.

@@ -15,6 +15,10 @@ func interference(change Access) string {
 	return "one iteration changes " + subject(change) + " and another uses it"
 }
 
+func halfDone(change Access) string {
+	return "the loop can stop early, having changed " + subject(change) + " for only some entries"
+}
+
 func subject(a Access) string {
 	if a.target != nil {
 		return code.Short(a.target)

@@ -53,7 +53,7 @@ func (w *walker) escape() (escape Escape) {
 	if escape.Level == Unproven {
 		escape = escape.Or(w.evidence())
 	}
-	return escape.Or(w.earlyExit())
+	return escape.Or(w.earlyExit()).Or(w.partialIterator())
 }
 
 func distinct(accesses []Access) (list []Access) {

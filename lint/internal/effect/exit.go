@@ -31,13 +31,22 @@ func (w *walker) earlyExit() (escape Escape) {
 		if a.Op == Query && w.stopsLoop(a.node) {
 			escape = escape.Or(Escape{Unproven, w.describe(a)})
 		}
-		if a.node == w.loop.capped && len(exits) == 1 {
-			escape = escape.Or(Escape{Level: Cleared})
-		} else if a.changes() && (a.once == nil || a.once != exits[0].once) && !w.discarded(a) {
-			escape = escape.Or(suspect(w.leftHalfDone(a), "the loop can stop early, having changed "+subject(a)+" for only some entries"))
+		if a.changes() && (a.once == nil || a.once != exits[0].once) && !w.discarded(a) {
+			escape = escape.Or(suspect(w.leftHalfDone(a), halfDone(a)))
 		}
 	}
 	return escape
+}
+
+// partialIterator checks that an iterator which stops early leaves no trace of how far it got.
+func (w *walker) partialIterator() Escape {
+	if w.loop.yields != nil && w.loop.exits != nil {
+		return Escape{Unproven, "the loop can stop early, having yielded only some entries"}
+	}
+	if i := slices.IndexFunc(w.accesses, Access.changes); w.loop.refused && i >= 0 {
+		return Escape{Unproven, halfDone(w.accesses[i])}
+	}
+	return Escape{}
 }
 
 // chosen reports whether the exit gives a result of its own, and does not pass on a callee's.

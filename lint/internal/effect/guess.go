@@ -94,7 +94,7 @@ func (w *walker) comparison(e ast.Expr) (x ast.Expr, op token.Token, y ast.Expr)
 			return operands[0], op, operands[1]
 		case strings.HasPrefix(name, "Equal") || strings.HasPrefix(strings.ToLower(name), "same") || name == "DeepEqual" || name == "Identical":
 			return operands[0], token.EQL, operands[1]
-		case ordering.MatchString(name):
+		case slices.Contains([]string{"Less", "Before", "After", "IsBefore", "IsAfter"}, name):
 			return operands[0], token.LSS, operands[1]
 		}
 	}
@@ -103,8 +103,6 @@ func (w *walker) comparison(e ast.Expr) (x ast.Expr, op token.Token, y ast.Expr)
 	}
 	return x, op, y
 }
-
-var ordering = regexp.MustCompile(`^(Is)?(Less|Greater|Before|After)(Than)?$`)
 
 func isComparison(n ast.Node) bool {
 	_, op, _ := code.Arithmetic(n)
@@ -123,6 +121,21 @@ func (w *walker) keepsBooks(a Access) bool {
 		w.recorded(func(push Access) bool {
 			return push.node == a.node && push.Manner == Appends && push.Place.equal(a.Place)
 		}))
+}
+
+// tracksHighest recognises the reading, for the highest so far, of a tally that only goes up:
+//
+//	votes[v]++; most = max(most, votes[v])
+func (w *walker) tracksHighest(read Access) bool {
+	return read.Op == Read && slices.ContainsFunc(w.accesses, func(highest Access) bool {
+		stmt, ok := highest.node.(ast.Stmt)
+		if !ok || highest.Op != Fold || highest.Text != extreme(true) || !code.Within(read.node.Pos(), stmt) {
+			return false
+		}
+		count := w.countBefore(stmt)
+		return count != nil && w.Same(count.X, read.target) &&
+			!w.recorded(func(other Access) bool { return other.changes() && other.node != count && conflicts(other, read) })
+	})
 }
 
 // marksGraph recognises what a search from a work list notes for each node, unless that is the node it came from.

@@ -24,8 +24,13 @@ type exit struct {
 
 // leave handles a return, or a jump out of the loop.
 func (w *walker) leave(at ast.Stmt, results []ast.Expr) {
-	e := exit{at: at, once: w.once, doubtful: w.picks, uses: w.giveBack(at, results)}
+	e := exit{at: at, once: w.once, doubtful: w.picks}
+	e.uses = w.giveBack(at, results)
 	if w.loop == nil || w.loop.Filters {
+		return
+	}
+	if w.afterYield(at) {
+		w.loop.refused = true
 		return
 	}
 	if branch, ok := at.(*ast.BranchStmt); ok {
@@ -35,7 +40,7 @@ func (w *walker) leave(at ast.Stmt, results []ast.Expr) {
 		e.text += w.spell(result) + ","
 	}
 	callback := w.FuncAt(w.loop.Node) != nil
-	if callback && e.text == "true," || w.afterYield(at) {
+	if callback && e.text == "true," {
 		return
 	}
 	if callback {

@@ -63,9 +63,9 @@ type Loop struct {
 	// Filters says that the callback's result is about one item, and does not stop the loop.
 	Filters bool
 
-	exits  []exit
-	yields *Collection
-	capped ast.Node // the step of a count that breaks out of the loop at a limit
+	exits   []exit
+	yields  *Collection
+	refused bool // the consumer of what it yields can end it
 }
 
 // A Collection receives items in the order of the iteration.
@@ -124,7 +124,11 @@ func (a *Analysis) Behaviour(loop Loop) Behaviour {
 	}
 
 	var b Behaviour
-	if !w.actsOnlyOnLeaving() {
+	switch {
+	case w.actsOnlyOnLeaving():
+	case w.onlyCountsToLimit():
+		b.Escape.Level = Cleared
+	default:
 		b = Behaviour{Escape: w.escape(), Collections: w.collections()}
 	}
 	if adopted {
@@ -244,7 +248,7 @@ func (w *walker) afterYield(stmt ast.Stmt) bool {
 	parent, _, _ := w.Parent(block)
 	test, ok := parent.(*ast.IfStmt)
 	return ok && slices.ContainsFunc(code.Split(test.Cond, token.LAND), func(part ast.Expr) bool {
-		call, ok := code.Negated(part).(*ast.CallExpr)
+		call, ok := w.Resolve(code.Negated(part)).(*ast.CallExpr)
 		return ok && w.yields(call)
 	})
 }

@@ -10,34 +10,59 @@ import (
 
 // A count that only goes up by one passes through the same values in any order.
 
-// reachesQuorum handles a count that ends the loop once it is large enough:
+// reachesQuorum handles a count that ends the function once it is large enough:
 //
 //	if votes++; votes >= quorum { return true }
 func (w *walker) reachesQuorum(test *ast.IfStmt) bool {
-	count := w.countBefore(test)
-	x, op, y := code.Arithmetic(test.Cond)
-	if count == nil || w.loop == nil || !w.Same(x, count.X) || op != token.GEQ && op != token.GTR && op != token.EQL ||
-		test.Else != nil || len(test.Body.List) != 1 || w.eval(y).Uses != 0 {
+	count, _, limit := w.limitTest(test)
+	if count == nil || w.loop == nil || w.loop.Filters || w.eval(limit).Uses != 0 {
 		return false
 	}
-	if slices.ContainsFunc(w.Stores(w.Var(x)), func(s code.Store) bool { return code.Within(s.At.Pos(), w.body) && s.At != count }) {
-		return false
-	}
-	switch exit := test.Body.List[0].(type) {
-	case *ast.ReturnStmt:
-	case *ast.BranchStmt:
-		if !code.IsLocal(w.Var(x)) || !w.breaksOut(exit) {
-			return false
-		}
-		w.loop.capped = count
-	default:
+	_, returns := test.Body.List[0].(*ast.ReturnStmt)
+	if !returns || slices.ContainsFunc(w.Stores(w.Var(count.X)), func(s code.Store) bool { return code.Within(s.At.Pos(), w.body) && s.At != count }) {
 		return false
 	}
 	w.block(test.Body.List)
 	return true
 }
 
-// countBefore returns the x++ that runs right before a statement's test, or nil.
+// onlyCountsToLimit recognises a loop that has no other effect than:
+//
+//	if n++; n == limit { break }
+func (w *walker) onlyCountsToLimit() bool {
+	if len(w.loop.exits) != 1 || w.loop.yields != nil {
+		return false
+	}
+	exit, jumps := w.loop.exits[0].at.(*ast.BranchStmt)
+	if !jumps {
+		return false
+	}
+	test, _, _ := w.Parent(w.blockOf(exit))
+	count, reading, limit := w.limitTest(test)
+	i := slices.IndexFunc(w.accesses, Access.changes)
+	if count == nil || i < 0 || w.accesses[i].Op != Fold || w.usesIteration(count) || w.usesIteration(limit) {
+		return false
+	}
+	return !slices.ContainsFunc(w.accesses, func(a Access) bool {
+		return a.node != count && a.node != reading && (a.changes() || a.Op == Query && w.stopsLoop(a.node) || conflicts(w.accesses[i], a))
+	})
+}
+
+// limitTest takes apart n++; if n >= limit { ... }, with one statement in the block. Otherwise count is nil.
+func (w *walker) limitTest(n ast.Node) (count *ast.IncDecStmt, reading, limit ast.Expr) {
+	test, ok := n.(*ast.IfStmt)
+	if !ok || test.Else != nil || len(test.Body.List) != 1 {
+		return nil, nil, nil
+	}
+	count = w.countBefore(test)
+	reading, op, limit := code.Arithmetic(test.Cond)
+	if count == nil || !w.Same(reading, count.X) || op != token.GEQ && op != token.GTR && op != token.EQL {
+		return nil, nil, nil
+	}
+	return count, reading, limit
+}
+
+// countBefore returns the x++ that runs right before a statement, or its condition. Otherwise it returns nil.
 func (w *walker) countBefore(stmt ast.Stmt) *ast.IncDecStmt {
 	var step ast.Stmt
 	if test, ok := stmt.(*ast.IfStmt); ok {
@@ -50,20 +75,4 @@ func (w *walker) countBefore(stmt ast.Stmt) *ast.IncDecStmt {
 		return count
 	}
 	return nil
-}
-
-// tracksHighest recognises the reading of a tally for the highest so far:
-//
-//	votes[v]++; most = max(most, votes[v])
-//
-// Like those in guess.go, it is a guess.
-func (w *walker) tracksHighest(read Access) bool {
-	return read.Op == Read && read.target != nil && slices.ContainsFunc(w.accesses, func(highest Access) bool {
-		stmt, ok := highest.node.(ast.Stmt)
-		if !ok || highest.Op != Fold || highest.Text != extreme(true) || !code.Within(read.node.Pos(), stmt) {
-			return false
-		}
-		count := w.countBefore(stmt)
-		return count != nil && w.Same(count.X, read.target)
-	})
 }

@@ -98,7 +98,7 @@ func (w *walker) affirmed(cond ast.Expr, outcome bool) ast.Expr {
 }
 
 // recognises reports whether a condition, coming out as given, may well hold of one entry only:
-// it matches text against other text, finds a given item in the entry, is the caller's own or a table row's, or is a type assertion.
+// it matches text against other text, finds a given item in the entry, is the caller's own, or is a type assertion.
 func (w *walker) recognises(cond ast.Expr, outcome bool) bool {
 	test := w.affirmed(cond, outcome)
 	switch test := test.(type) {
@@ -111,10 +111,7 @@ func (w *walker) recognises(cond ast.Expr, outcome bool) bool {
 	if call == nil || name == "slices.Contains" {
 		return call != nil && len(call.Args) == 2 && w.finds(call.Args[0], call.Args[1])
 	}
-	if w.Callee(call) == nil && w.FuncOf(call.Fun) == nil || w.isTable(w.loop.Over) && w.usesIteration(call.Fun) {
-		return true
-	}
-	return w.usesIteration(call) && slices.ContainsFunc(w.Operands(call), func(e ast.Expr) bool {
+	return w.Callee(call) == nil && w.FuncOf(call.Fun) == nil || w.usesIteration(call) && slices.ContainsFunc(w.Operands(call), func(e ast.Expr) bool {
 		return !w.usesIteration(e) && !w.Fixed(e)
 	}) && slices.ContainsFunc(w.Operands(call), func(e ast.Expr) bool {
 		return isText(w.TypeOf(e))

@@ -31,9 +31,10 @@ func (w *walker) unseen(a Access, onlyLogged func(ast.Expr) bool) bool {
 
 // isOwnBuffer reports whether what is written to v stays in v. A buffer that is not made empty may share its memory.
 func (a *Analysis) isOwnBuffer(v *types.Var) bool {
-	return v != nil && isBuffer(v.Type()) && !slices.ContainsFunc(a.Stores(v), func(s code.Store) bool {
+	return v != nil && isBuffer(v.Type()) && a.Stores(v) != nil && !slices.ContainsFunc(a.Stores(v), func(s code.Store) bool {
 		_, empty := ast.Unparen(s.Value).(*ast.CompositeLit)
-		return s.Op == token.ASSIGN && !empty
+		_, takesAddress := s.At.(ast.Expr)
+		return !empty && !takesAddress && s.Op != token.VAR
 	})
 }
 

@@ -1,8 +1,14 @@
 package escapes
 
+import (
+	"iter"
+	"maps"
+	"slices"
+)
+
 func (w *world) healsOnlySome(limit int) {
 	n := 0
-	for _, u := range w.units { // want `can stop early, having changed u.hp`
+	for _, u := range w.units { // want `changes n`
 		u.hp++
 		if n++; n == limit {
 			break
@@ -11,7 +17,7 @@ func (w *world) healsOnlySome(limit int) {
 }
 
 func cappedOrStopped(m map[string]int, limit int) (n int) {
-	for _, v := range m { // want `can stop early, having changed n`
+	for _, v := range m { // want `changes n`
 		if v < 0 {
 			break
 		}
@@ -49,4 +55,76 @@ func highestBalance(payments map[string]int) (highest int) {
 		highest = max(highest, balance)
 	}
 	return highest
+}
+
+func firstTwo(m, batch map[string]int) {
+	n := 0
+	for k, v := range m { // want `changes n`
+		batch[k] = v
+		if n++; n >= 2 {
+			break
+		}
+	}
+}
+
+func upTo(m map[string]int, limit int) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		n := 0
+		for k := range m { // want `changes n`
+			if !yield(k) {
+				return
+			}
+			if n++; n == limit {
+				break
+			}
+		}
+	}
+}
+
+func someSorted(m map[string]int) []string { return slices.Sorted(upTo(m, 2)) }
+
+func trimmed(m map[string]int) {
+	n := 0
+	maps.DeleteFunc(m, func(string, int) bool { // want `changes n`
+		if n++; n > 2 {
+			return true
+		}
+		return false
+	})
+}
+
+func longestStreak(won map[string]bool) (longest int) {
+	streak := 0
+	for _, win := range won { // want "maporder"
+		if !win {
+			streak = 0
+			continue
+		}
+		streak++
+		longest = max(longest, streak)
+	}
+	return longest
+}
+
+type tier struct{ from, percent int }
+
+func (t tier) applies(total int) bool { return total >= t.from }
+
+var tiers = map[string]tier{"silver": {100, 5}, "gold": {1000, 10}}
+
+func discount(total int) int {
+	for _, t := range tiers { // want `whichever entry`
+		if t.applies(total) {
+			return t.percent
+		}
+	}
+	return 0
+}
+
+func untilATeamIsFull(players map[string]int, sizes map[int]int) {
+	for _, team := range players { // want "maporder"
+		if sizes[team]++; sizes[team] == 3 {
+			break
+		}
+	}
 }

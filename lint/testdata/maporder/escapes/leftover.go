@@ -55,3 +55,11 @@ func bufferSharesMemory(m map[string]int, memory []byte) {
 	}
 	log.Print(text.String())
 }
+
+func bufferFromCall(m map[string]int, lend func() (bytes.Buffer, error)) {
+	text, _ := lend()
+	for k := range m { // want `writes to text`
+		text.WriteString(k)
+	}
+	log.Print(text.String())
+}

@@ -1,5 +1,10 @@
 package harmless
 
+import (
+	"iter"
+	"slices"
+)
+
 func commonUpTo(a, b map[string]bool, limit int) (n int) {
 	for k := range a {
 		if !b[k] {
@@ -45,3 +50,15 @@ func assertedKeys(m map[any]int, a, b, c map[string]int) {
 		c[k.(string)] = v
 	}
 }
+
+func allKeys(m map[string]int) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for k := range m {
+			if more := yield(k); !more {
+				return
+			}
+		}
+	}
+}
+
+func allKeysSorted(m map[string]int) []string { return slices.Sorted(allKeys(m)) }

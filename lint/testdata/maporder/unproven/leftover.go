@@ -49,3 +49,28 @@ func failedAssertions(m map[any]int, out map[string]int) (others int) {
 	}
 	return others
 }
+
+func assertionsTestedTooLate(m map[any]int, other map[any]bool, out map[string]int) (n int) {
+	for k, v := range m { // want "maporder"
+		name, ok := k.(string)
+		if out[name] = v; !ok {
+			continue
+		}
+	}
+	for k, v := range m { // want "maporder"
+		name, ok := k.(string)
+		if _, ok = other[k]; ok {
+			out[name] = v
+		}
+	}
+	for k, v := range m { // want "maporder"
+		name, ok := k.(string)
+		if !ok {
+			goto store
+		}
+		n++
+	store:
+		out[name] = v
+	}
+	return n
+}

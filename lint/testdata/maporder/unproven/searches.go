@@ -40,21 +40,6 @@ func FirstLibrary(libraries map[string]*library, first *library) *library {
 	return first
 }
 
-type pattern struct{ low, high int }
-
-func (p pattern) matches(n int) bool { return p.low <= n && n < p.high }
-
-var grades = map[pattern]string{{0, 50}: "fail", {50, 101}: "pass"}
-
-func Grade(n int) string {
-	for p, grade := range grades { // want "maporder"
-		if p.matches(n) {
-			return grade
-		}
-	}
-	return ""
-}
-
 func MostVotes(votes map[string]int) (most int) {
 	tally := map[int]int{}
 	for _, v := range votes { // want "maporder"
