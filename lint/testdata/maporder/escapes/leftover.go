@@ -63,3 +63,22 @@ func bufferFromCall(m map[string]int, lend func() (bytes.Buffer, error)) {
 	}
 	log.Print(text.String())
 }
+
+func bufferFromRange(m map[string]int, memory []byte) {
+	for _, text := range []bytes.Buffer{*bytes.NewBuffer(memory[:0])} {
+		for k := range m { // want `writes to text`
+			text.WriteString(k)
+		}
+		log.Print(text.String())
+	}
+}
+
+func bufferFromTypeSwitch(m map[string]int, sink any) {
+	switch text := sink.(type) {
+	case bytes.Buffer:
+		for k := range m { // want `writes to text`
+			text.WriteString(k)
+		}
+		log.Print(text.String())
+	}
+}
