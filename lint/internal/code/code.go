@@ -162,10 +162,17 @@ func (p *Package) Converted(e ast.Expr) ast.Expr {
 
 // Receiver returns the x of a method call x.f(), or nil.
 func (p *Package) Receiver(call *ast.CallExpr) ast.Expr {
-	if sel, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok {
-		if s := p.Selections[sel]; s != nil && s.Kind() == types.MethodVal {
-			return sel.X
-		}
+	if method := p.Method(call.Fun); method != nil {
+		return method.X
+	}
+	return nil
+}
+
+// Method returns e if it selects a method of a value, or else nil.
+func (p *Package) Method(e ast.Expr) *ast.SelectorExpr {
+	sel, _ := ast.Unparen(e).(*ast.SelectorExpr)
+	if s := p.Selections[sel]; s != nil && s.Kind() == types.MethodVal {
+		return sel
 	}
 	return nil
 }

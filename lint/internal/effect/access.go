@@ -7,6 +7,7 @@
 package effect
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"math/bits"
@@ -59,13 +60,20 @@ type KnownField struct {
 	Shares Place // the slice or map that it was set to
 }
 
-// A Part is some of the fields of a key that is a struct.
+// A Part is some of the fields or elements of a key that is a struct or an array.
 type Part struct {
 	Fields uint64 // one bit for each
 	Of     int
+	Type   string // a value that holds the key tells the entries apart too, but their parts do not add up
 }
 
-func (p Part) and(q Part) Part { return Part{p.Fields | q.Fields, max(p.Of, q.Of)} }
+func (p Part) and(q Part) Part {
+	if p.Type != q.Type {
+		return cmp.Or(p, q)
+	}
+	p.Fields |= q.Fields
+	return p
+}
 
 func (p Part) complete() bool { return p.Of > 0 && bits.OnesCount64(p.Fields) == p.Of }
 

@@ -131,7 +131,7 @@ func (a *Analysis) Behaviour(loop Loop) Behaviour {
 	default:
 		b = Behaviour{Escape: w.escape(), Collections: w.collections()}
 	}
-	if adopted {
+	if adopted || slices.ContainsFunc(loop.Vars, w.isTakenApart) {
 		b.Escape = b.Escape.Or(Escape{Level: Cleared})
 	}
 	for _, access := range w.accesses {
@@ -145,6 +145,15 @@ func (a *Analysis) Behaviour(loop Loop) Behaviour {
 		b.Mutates = b.Mutates || opaque || inMap && len(place.Steps) == len(entry.Steps) && place.Steps[len(place.Steps)-1].Key != key
 	}
 	return b
+}
+
+// isTakenApart reports whether a variable is an array that is indexed.
+func (a *Analysis) isTakenApart(e ast.Expr) bool {
+	v := a.Var(e)
+	return v != nil && hazard.Is[*types.Array](v.Type()) && slices.ContainsFunc(a.Mentions(v), func(use ast.Expr) bool {
+		_, role, _ := a.Parent(use)
+		return role == edge.IndexExpr_X
+	})
 }
 
 // everReplaced reports whether anything in the package assigns to what e names, after its declaration.
@@ -215,7 +224,7 @@ func itemsOf(item Value) Items {
 	for _, field := range item.Fields {
 		if field.Key.Input != 0 {
 			items.Fields = append(items.Fields, field.Name)
-		} else if field.Part.Fields&^held.Fields != 0 {
+		} else if held.and(field.Part) != held {
 			items.Together, held = append(items.Together, field.Name), held.and(field.Part)
 		}
 	}

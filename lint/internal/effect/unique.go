@@ -172,9 +172,11 @@ func (w *walker) singles(x, y ast.Expr) bool {
 	return w.isKeyText(x) || w.mayIdentify(x) && (!w.Fixed(y) || w.Var(x) != nil && strings.EqualFold(w.Var(x).Name(), "id"))
 }
 
+var caseChanges = names(`strings.ToLower strings.ToUpper net/*.Canonical*HeaderKey`)
+
 // isKeyText reports whether e is a key that is text, perhaps in another case. Few keys differ in nothing else.
 func (w *walker) isKeyText(e ast.Expr) bool {
-	if call, name := w.Call(w.Resolve(e)); name == "strings.ToLower" || name == "strings.ToUpper" {
+	if call, name := w.Call(w.Resolve(e)); caseChanges.has(name) {
 		e = call.Args[0]
 	}
 	return w.isKey(e) && hazard.IsBasic(w.TypeOf(e), types.IsString)

@@ -74,9 +74,12 @@ func (w *walker) recorded(test func(Access) bool) bool {
 }
 
 func (w *walker) bind(v *types.Var, value Value) {
-	if w.Reassigned(v) {
+	if altered := w.arrayAltered(v); altered || w.Reassigned(v) {
 		value.Uses, value.Key, value.Part = anyInput|value.Uses|w.locals[v].Uses, Key{}, Part{}
-		value.Fields = slices.DeleteFunc(slices.Clone(value.Fields), func(f KnownField) bool { return w.FieldReassigned(v, f.Name) })
+		value.Fields = slices.DeleteFunc(slices.Clone(value.Fields), func(f KnownField) bool {
+			field := w.field(v, f.Name)
+			return w.FieldReassigned(v, f.Name) || altered && (field == nil || holdsArray(field.Type()))
+		})
 	}
 	if value.Address {
 		value.Fields = slices.Clone(value.Fields)
@@ -95,10 +98,16 @@ func (w *walker) bind(v *types.Var, value Value) {
 	w.locals[v] = value
 }
 
-// changedThrough reports whether a field is set through the pointer v, or may be by one of its methods.
-func (a *Analysis) changedThrough(v *types.Var, name string) bool {
+// field returns the named field of v, or nil.
+func (a *Analysis) field(v *types.Var, name string) *types.Var {
 	found, _, _ := types.LookupFieldOrMethod(v.Type(), true, a.Pkg, name)
 	field, _ := found.(*types.Var)
+	return field
+}
+
+// changedThrough reports whether a field is set through the pointer v, or may be by one of its methods.
+func (a *Analysis) changedThrough(v *types.Var, name string) bool {
+	field := a.field(v, name)
 	return field != nil && a.moves(field) && slices.ContainsFunc(a.Mentions(v), func(use ast.Expr) bool {
 		parent, _, _ := a.Parent(use)
 		sel, ok := parent.(*ast.SelectorExpr)
@@ -185,7 +194,7 @@ func (w *walker) compute(e ast.Expr) Value {
 		if hazard.Is[*types.Signature](w.TypeOf(e.X)) {
 			return Value{}
 		}
-		return w.element(w.locate(e.X), w.TypeOf(e.X), w.eval(e.Index))
+		return w.index(e)
 	case *ast.SliceExpr:
 		uses := w.evalAll(e.Low, e.High, e.Max)
 		whole := w.eval(e.X)
@@ -262,10 +271,27 @@ func (w *walker) selector(e *ast.SelectorExpr) Value {
 	}
 	whole := w.locate(e.X)
 	value, _ := w.selectFields(whole, selection.Recv(), selection.Index())
-	if fields, ok := selection.Recv().Underlying().(*types.Struct); ok && w.loop != nil && whole.Key == (Key{Input: 1}) && len(selection.Index()) == 1 {
-		value.Part = Part{Fields: 1 << selection.Index()[0], Of: fields.NumFields()}
+	if fields, ok := selection.Recv().Underlying().(*types.Struct); ok && len(selection.Index()) == 1 {
+		value.Part = w.partOf(whole, e.X, selection.Index()[0], fields.NumFields())
 	}
 	return value
+}
+
+func (w *walker) index(e *ast.IndexExpr) Value {
+	whole := w.locate(e.X)
+	value := w.element(whole, w.TypeOf(e.X), w.eval(e.Index))
+	if i, constant := w.Number(e.Index); constant && hazard.Is[*types.Array](w.TypeOf(e.X)) {
+		value.Part = w.partOf(whole, e.X, int(i), int(w.TypeOf(e.X).Underlying().(*types.Array).Len()))
+	}
+	return value
+}
+
+// partOf returns part i of n, if whole, the value of e, tells the loop's entries apart.
+func (w *walker) partOf(whole Value, e ast.Expr, i, n int) Part {
+	if w.loop == nil || whole.Key != (Key{Input: 1}) {
+		return Part{}
+	}
+	return Part{Fields: 1 << i, Of: n, Type: w.TypeOf(e).String()}
 }
 
 // selectFields follows a path of field indices, embedded ones included.

@@ -229,22 +229,25 @@ func (s scope) call(call *ast.CallExpr) *Term {
 		}
 		return apply(Opaque, p.TypeOf(call).String(), s.expr(operand))
 	}
-	operands := s.exprs(call.Args...)
-	if p.Receiver(call) != nil {
-		operands = slices.Insert(operands, 0, s.selection(ast.Unparen(call.Fun).(*ast.SelectorExpr)))
-	}
-	return s.Apply(call.Fun, operands...)
+	return s.apply(call.Fun, s.exprs(call.Args...))
 }
 
-// Apply returns the term of a call to the function that fun denotes.
-func (t *Translator) Apply(fun ast.Expr, operands ...*Term) *Term {
-	p := t.pkg
+// Apply returns the term of a call to the function or method value that fun denotes.
+func (t *Translator) Apply(fun ast.Expr, arguments ...*Term) *Term {
+	return scope{Translator: t}.apply(fun, arguments)
+}
+
+func (s scope) apply(fun ast.Expr, operands []*Term) *Term {
+	p := s.pkg
+	if method := p.Method(p.Resolve(fun)); method != nil {
+		operands = slices.Insert(operands, 0, s.selection(method))
+	}
 	fn := p.Callee(&ast.CallExpr{Fun: p.Resolve(fun)})
 	var body *Term
 	if f := p.FuncOf(fun); f != nil {
-		body = t.function(f)
+		body = s.function(f)
 	} else if fn != nil {
-		body = t.imported(fn)
+		body = s.imported(fn)
 	}
 	// A value's text or bytes stand for the value, unless they are just a field.
 	if len(operands) == 1 && fn != nil && isRendering(fn) && (body == nil || body.Op != Field) {
@@ -256,7 +259,7 @@ func (t *Translator) Apply(fun ast.Expr, operands ...*Term) *Term {
 		}
 	}
 	if fn == nil {
-		return apply(Opaque, "call", slices.Insert(operands, 0, t.Expr(fun, nil))...)
+		return apply(Opaque, "call", slices.Insert(operands, 0, s.Expr(fun, nil))...)
 	}
 	return library(fn, operands)
 }

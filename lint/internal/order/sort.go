@@ -81,6 +81,9 @@ func (j judge) maySort(e ast.Expr) bool {
 func (j judge) givenToSorter(e ast.Expr) bool {
 	parent, role, _ := j.Parent(e)
 	call, name := j.Call(parent)
+	if call != nil && j.Var(call.Fun) != nil && j.FuncOf(call.Fun) == nil {
+		name = "." + j.Var(call.Fun).Name()
+	}
 	switch {
 	case effect.Sorts(name):
 		_, role, _ = j.Parent(call)
@@ -177,11 +180,14 @@ func (j judge) sortedByMethod(sort *ast.CallExpr, list ast.Expr, items effect.It
 // comparison judges a sort by the term of its comparison.
 func (j judge) comparison(sort *ast.CallExpr, term *formula.Term, threeWay bool, item types.Type, items effect.Items) Verdict {
 	level, thorough := effect.Safe, false
+	if j.usesMethodValue(sort) {
+		level = effect.Cleared
+	}
 	understood := formula.EachTie(term, first, second, threeWay, func(ties, pinned formula.Ties) {
 		identified := func(ties formula.Ties) bool { return ties.Cover(first, item) || items.Identified(ties, first, item) }
 		key, isStruct := item.Underlying().(*types.Struct)
 		partOfKey := items.Distinct && items.Fields == nil && isStruct && len(ties) < key.NumFields() &&
-			!slices.ContainsFunc(ties, func(tie *formula.Term) bool { return strings.EqualFold(tie.PartOf(first), "id") })
+			!slices.ContainsFunc(ties, func(tie *formula.Term) bool { return strings.EqualFold(tie.PartOf(first), "id") || spellsOut(tie) })
 		switch {
 		case items.Mixed && len(ties) <= max(1, len(items.Together)) && !ties.Cover(first, item):
 			level = max(level, effect.Unproven) // nothing but the key is compared
@@ -200,6 +206,23 @@ func (j judge) comparison(sort *ast.CallExpr, term *formula.Term, threeWay bool,
 		return mayTie(sort)
 	}
 	return evident(code.Short(sort.Fun) + " can tie, which leaves tied items in that order").atMost(level)
+}
+
+// spellsOut recognises fmt.Sprint(item), which shows all fields of the first item.
+func spellsOut(t *formula.Term) bool {
+	return t.Op == formula.Opaque && effect.Serializes(t.Name) && slices.ContainsFunc(t.Args, first.Is)
+}
+
+// usesMethodValue reports whether a method is mentioned in n apart from being called.
+func (j judge) usesMethodValue(n ast.Node) bool {
+	for n := range ast.Preorder(n) {
+		if e, ok := n.(ast.Expr); ok && j.Method(j.Resolve(e)) != nil {
+			if _, role, _ := j.Parent(j.Resolve(e)); role != edge.CallExpr_Fun {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // packed judges a sort key whose parts identify an item. It is taken for an index only if

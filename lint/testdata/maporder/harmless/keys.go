@@ -1,0 +1,75 @@
+package harmless
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/hex"
+	"slices"
+	"sort"
+)
+
+type kerning struct{ left, right, shift int }
+
+func SortedByWholePair(m map[[2]int]int) (list []kerning) {
+	for k, v := range m {
+		list = append(list, kerning{k[0], k[1], v})
+	}
+	slices.SortFunc(list, func(a, b kerning) int { return cmp.Or(cmp.Compare(a.left, b.left), cmp.Compare(a.right, b.right)) })
+	return list
+}
+
+func pairsAsCoordinates(m map[[2]int]int, grid [][]int, flat []int, width int) {
+	for k, v := range m { //detlint:allow maporder each has its own cell, but the first release reported it
+		grid[k[1]][k[0]] = v
+	}
+	for k, v := range m {
+		flat[k[1]*width+k[0]] = v
+	}
+}
+
+func isLocal(address []byte) bool { return address[0] == 127 }
+
+func arrayKeysOnlyRead(m map[[4]byte]int, out map[[4]byte]string, prefix []byte) {
+	for k := range m {
+		var twin [4]byte
+		copy(twin[:], k[:])
+		if whole := k[:]; bytes.HasPrefix(whole, prefix) && !isLocal(k[:]) && string(k[1:]) != "" {
+			out[k] = hex.EncodeToString(whole)
+		}
+	}
+}
+
+type league struct {
+	points map[int]int
+	table  []int
+}
+
+func (l *league) byPoints(a, b int) int {
+	return cmp.Or(cmp.Compare(l.points[b], l.points[a]), cmp.Compare(a, b))
+}
+
+func (l *league) before(i, j int) bool { return l.table[i] < l.table[j] }
+
+func (l *league) SortedByMethodValue() (teams []int) {
+	for team := range l.points { //detlint:allow maporder ties go by the key, but the first release reported it
+		teams = append(teams, team)
+	}
+	slices.SortFunc(teams, l.byPoints)
+	return teams
+}
+
+func (l *league) SortedByKeptMethodValue() (teams []int) {
+	order := l.byPoints
+	for team := range l.points {
+		teams = append(teams, team)
+	}
+	slices.SortFunc(teams, func(a, b int) int { return order(b, a) })
+	return teams
+}
+
+func (l *league) Rebuild() {
+	for team := range l.points {
+		l.table = append(l.table, team)
+	}
+	sort.Slice(l.table, l.before)
+}
