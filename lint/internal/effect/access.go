@@ -64,9 +64,10 @@ type KnownField struct {
 type Part struct {
 	Fields uint64 // one bit for each
 	Of     int
-	Type   string // a value that holds the key tells the entries apart too, but their parts do not add up
+	Type   string // of the whole, which may also be a value that holds the key
 }
 
+// and returns the union of two parts of one whole. Of parts of different wholes it keeps the first.
 func (p Part) and(q Part) Part {
 	if p.Type != q.Type {
 		return cmp.Or(p, q)

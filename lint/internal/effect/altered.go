@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 
@@ -57,6 +58,7 @@ func (t arrayTrail) changesElement(e ast.Expr) bool {
 	return t.reachesChange(e)
 }
 
+// changesSlice reports whether the use of e, a slice of the array or what wraps one, changes an element.
 func (t arrayTrail) changesSlice(e ast.Expr) bool {
 	if alias := t.Var(t.Destination(e)); code.IsLocal(alias) && !t.seen[alias] {
 		t.seen[alias] = true
@@ -65,36 +67,50 @@ func (t arrayTrail) changesSlice(e ast.Expr) bool {
 	switch parent, role, _ := t.Parent(e); role {
 	case edge.IndexExpr_X:
 		return t.changesElement(parent.(ast.Expr))
-	case edge.SliceExpr_X:
+	case edge.SliceExpr_X, edge.UnaryExpr_X, edge.KeyValueExpr_Value, edge.CompositeLit_Elts:
 		return t.changesSlice(parent.(ast.Expr))
 	case edge.SelectorExpr_X:
+		if field := parent.(ast.Expr); t.Var(field) != nil {
+			return hazard.Is[*types.Slice](t.TypeOf(field)) && t.changesSlice(field)
+		}
 		call, _, _ := t.Parent(parent)
 		return t.changesOperand(call, e)
 	case edge.CallExpr_Args:
-		if call := parent.(*ast.CallExpr); t.Converted(call) != nil {
-			return !hazard.IsBasic(t.TypeOf(call), types.IsString) && !hazard.Is[*types.Array](t.TypeOf(call)) && t.changesSlice(call)
-		}
 		return t.changesOperand(parent, e)
 	}
 	return false
 }
 
-// These write to the slice that is their first argument, or to the room behind it.
-var fillers = names(`append clear copy *.Append* *.Put* *.Read *.Decode *.Encode *.EncodeRune *.FillBytes hash.Hash*.Sum`)
+// What the standard library does with a slice that is its first argument.
+var (
+	fillers   = names(`clear copy *.Put* *.Read *.Decode *.Encode *.EncodeRune *.FillBytes`)
+	appenders = names(`append *.Append* hash.Hash*.Sum`)
+	wrappers  = names(`sort.Reverse bytes.Trim*`)
+)
 
-func (a *Analysis) changesOperand(n ast.Node, slice ast.Expr) bool {
-	call, name := a.Call(n)
+func (t arrayTrail) changesOperand(n ast.Node, slice ast.Expr) bool {
+	call, name := t.Call(n)
 	if call == nil {
 		return false
 	}
-	i := slices.Index(a.Operands(call), slice)
-	if fn := a.Callee(call); isContained(fn) || fn == nil && a.FuncOf(call.Fun) == nil {
-		return i == 0 && (changers.has(name) || Sorts(name)) || slices.Index(call.Args, slice) == 0 && fillers.has(name)
+	if t.Converted(call) != nil {
+		return !hazard.IsBasic(t.TypeOf(call), types.IsString) && !hazard.Is[*types.Array](t.TypeOf(call)) && t.changesSlice(call)
 	}
-	if summary := a.Summary(a.Callee(call)); summary != nil {
-		return slices.ContainsFunc(slices.Concat(summary.Accesses, summary.Details), func(access Access) bool {
-			return access.changes() && access.Place.Root.Input == i+1
-		})
+	isSlice := func(e ast.Expr) bool { return ast.Unparen(e) == slice }
+	i, fn := slices.IndexFunc(t.Operands(call), isSlice), t.Callee(call)
+	if summary := t.Summary(fn); summary != nil {
+		return slices.ContainsFunc(slices.Concat(summary.Accesses, summary.Details), func(a Access) bool {
+			return a.changes() && a.Place.Root.Input == i+1
+		}) || summary.Result.Place.Root.Input == i+1 && t.changesSlice(call)
 	}
-	return a.FuncOf(call.Fun) != nil
+	cut, _ := slice.(*ast.SliceExpr)
+	switch {
+	case t.FuncOf(call.Fun) != nil, i == 0 && (changers.has(name) || Sorts(name)), strings.HasPrefix(name, "io.Read"):
+		return true
+	case slices.IndexFunc(call.Args, isSlice) != 0:
+		return false
+	case appenders.has(name):
+		return cut == nil || cut.High != nil // behind the whole array there is no room
+	}
+	return fillers.has(name) || wrappers.has(name) && t.changesSlice(call)
 }

@@ -131,7 +131,7 @@ func (a *Analysis) Behaviour(loop Loop) Behaviour {
 	default:
 		b = Behaviour{Escape: w.escape(), Collections: w.collections()}
 	}
-	if adopted || slices.ContainsFunc(loop.Vars, w.isTakenApart) {
+	if adopted || slices.ContainsFunc(loop.Vars, w.isTakenApart) { // proofs that the first release did not have
 		b.Escape = b.Escape.Or(Escape{Level: Cleared})
 	}
 	for _, access := range w.accesses {

@@ -280,8 +280,9 @@ func (w *walker) selector(e *ast.SelectorExpr) Value {
 func (w *walker) index(e *ast.IndexExpr) Value {
 	whole := w.locate(e.X)
 	value := w.element(whole, w.TypeOf(e.X), w.eval(e.Index))
-	if i, constant := w.Number(e.Index); constant && hazard.Is[*types.Array](w.TypeOf(e.X)) {
-		value.Part = w.partOf(whole, e.X, int(i), int(w.TypeOf(e.X).Underlying().(*types.Array).Len()))
+	array, isArray := w.TypeOf(e.X).Underlying().(*types.Array)
+	if i, constant := w.Number(e.Index); constant && isArray {
+		value.Part = w.partOf(whole, e.X, int(i), int(array.Len()))
 	}
 	return value
 }

@@ -239,8 +239,10 @@ func (t *Translator) Apply(fun ast.Expr, arguments ...*Term) *Term {
 
 func (s scope) apply(fun ast.Expr, operands []*Term) *Term {
 	p := s.pkg
-	if method := p.Method(p.Resolve(fun)); method != nil {
+	if method := p.Method(fun); method != nil {
 		operands = slices.Insert(operands, 0, s.selection(method))
+	} else if p.Method(p.Resolve(fun)) != nil { // it holds what its receiver was earlier
+		return s.opaqueCall(fun, operands)
 	}
 	fn := p.Callee(&ast.CallExpr{Fun: p.Resolve(fun)})
 	var body *Term
@@ -259,9 +261,13 @@ func (s scope) apply(fun ast.Expr, operands []*Term) *Term {
 		}
 	}
 	if fn == nil {
-		return apply(Opaque, "call", slices.Insert(operands, 0, s.Expr(fun, nil))...)
+		return s.opaqueCall(fun, operands)
 	}
 	return library(fn, operands)
+}
+
+func (s scope) opaqueCall(fun ast.Expr, operands []*Term) *Term {
+	return apply(Opaque, "call", slices.Insert(operands, 0, s.Expr(fun, nil))...)
 }
 
 func isRendering(fn *types.Func) bool {

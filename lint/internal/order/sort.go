@@ -159,6 +159,9 @@ func (j judge) sortedByIndex(sort *ast.CallExpr, list ast.Expr, items effect.Ite
 	whole := j.Formulas.Expr(list, nil)
 	comparison := less(firstIndex, secondIndex).Replace(
 		[]*formula.Term{whole.At(firstIndex), whole.At(secondIndex)}, []*formula.Term{first, second})
+	if comparison.Op == formula.Opaque {
+		return mayTie(sort)
+	}
 	return j.comparison(sort, comparison, false, t.Elem(), items)
 }
 
@@ -180,8 +183,8 @@ func (j judge) sortedByMethod(sort *ast.CallExpr, list ast.Expr, items effect.It
 // comparison judges a sort by the term of its comparison.
 func (j judge) comparison(sort *ast.CallExpr, term *formula.Term, threeWay bool, item types.Type, items effect.Items) Verdict {
 	level, thorough := effect.Safe, false
-	if j.usesMethodValue(sort) {
-		level = effect.Cleared
+	if slices.ContainsFunc(sort.Args, func(arg ast.Expr) bool { return j.Method(arg) != nil }) {
+		level = effect.Cleared // the first release could not follow a method value
 	}
 	understood := formula.EachTie(term, first, second, threeWay, func(ties, pinned formula.Ties) {
 		identified := func(ties formula.Ties) bool { return ties.Cover(first, item) || items.Identified(ties, first, item) }
@@ -211,18 +214,6 @@ func (j judge) comparison(sort *ast.CallExpr, term *formula.Term, threeWay bool,
 // spellsOut recognises fmt.Sprint(item), which shows all fields of the first item.
 func spellsOut(t *formula.Term) bool {
 	return t.Op == formula.Opaque && effect.Serializes(t.Name) && slices.ContainsFunc(t.Args, first.Is)
-}
-
-// usesMethodValue reports whether a method is mentioned in n apart from being called.
-func (j judge) usesMethodValue(n ast.Node) bool {
-	for n := range ast.Preorder(n) {
-		if e, ok := n.(ast.Expr); ok && j.Method(j.Resolve(e)) != nil {
-			if _, role, _ := j.Parent(j.Resolve(e)); role != edge.CallExpr_Fun {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // packed judges a sort key whose parts identify an item. It is taken for an index only if

@@ -58,18 +58,19 @@ func (l *league) SortedByMethodValue() (teams []int) {
 	return teams
 }
 
-func (l *league) SortedByKeptMethodValue() (teams []int) {
-	order := l.byPoints
-	for team := range l.points {
-		teams = append(teams, team)
-	}
-	slices.SortFunc(teams, func(a, b int) int { return order(b, a) })
-	return teams
-}
-
 func (l *league) Rebuild() {
 	for team := range l.points {
 		l.table = append(l.table, team)
 	}
 	sort.Slice(l.table, l.before)
+}
+
+func firstByte[H ~[4]byte | ~[8]byte](h H) byte { return h[0] }
+
+func genericArrayKeys(m map[[4]byte]int, out map[[4]byte][]byte) (sum byte) {
+	for k := range m {
+		sum += firstByte(k)
+		out[k] = append(k[:], 0)
+	}
+	return sum
 }

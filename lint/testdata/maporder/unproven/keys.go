@@ -3,6 +3,7 @@ package unproven
 import (
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"net/textproto"
 	"slices"
 	"sort"
@@ -98,4 +99,30 @@ func setHost(headers map[string]string, host *string) {
 			*host = value
 		}
 	}
+}
+
+type ends struct{ list []int }
+
+func (e ends) normalise() { slices.Sort(e.list) }
+
+func pairsChangedThroughWrappers(m, out map[[2]int]int) {
+	for k, v := range m { // want `what ends up in out\[k\]`
+		sort.Sort(sort.Reverse(sort.IntSlice(k[:])))
+		out[k] = v
+	}
+	for k, v := range m { // want `what ends up in out\[k\]`
+		ends{k[:]}.normalise()
+		out[k] = v
+	}
+}
+
+type row []int
+
+func (r row) less(i, j int) bool { return r[i] < r[j] }
+
+func SortedByEarlierReceiver(m map[int]bool, r row) row {
+	less := r.less
+	r = slices.Collect(maps.Keys(m)) // want `if they tie`
+	sort.Slice(r, less)
+	return r
 }
