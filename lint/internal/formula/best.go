@@ -131,7 +131,20 @@ func (b *best) followsOneOrder() bool {
 			return false
 		}
 	}
-	return !b.failed && len(orders) == 1 && !slices.ContainsFunc(b.questions, isOtherState)
+	return !b.failed && len(orders) == 1 && !slices.ContainsFunc(b.questions, isOtherState) && !b.ranking().cyclic()
+}
+
+// ranking returns the order by which an item wins. Its cases, read backwards, have the two items swapped.
+func (b *best) ranking() (r ranking) {
+	table := make([]byte, len(b.order))
+	for i, wins := range b.order {
+		table[i] = digit(wins && !b.order[len(b.order)-1-i])
+	}
+	for size := len(table); size > 1; size /= compared {
+		r.widths = append(r.widths, compared)
+	}
+	r.table = string(table)
+	return r
 }
 
 // indifferent reports whether the two items of the current case leave the same things kept.

@@ -3,16 +3,17 @@ package formula
 import "strconv"
 
 // EachTie calls tie for each case in which a comparison of the items a and b
-// does not put exactly one of them first, and reports whether it could try all
-// cases. The comparison is a "less" function's result or, if threeWay is set, a number.
-func EachTie(comparison, a, b *Term, threeWay bool, tie func(compared, pinned Ties)) bool {
+// does not put exactly one of them first. It reports whether it could try all
+// cases, and whether the comparison can put three items in a circle.
+// The comparison is a "less" function's result or, if threeWay is set, a number.
+func EachTie(comparison, a, b *Term, threeWay bool, tie func(equal, pinned Ties)) (understood, cyclic bool) {
 	c := newContest([]*Term{b}, []*Term{a})
 	less := comparison
 	if threeWay {
 		less = apply(Less, "", comparison, zero)
 	}
 	if less == unknown {
-		return false
+		return false, false
 	}
 	swapped := less.replace([]*Term{a, b}, []*Term{b, a})
 	c.discover(func() { c.holds(less); c.holds(swapped) })
@@ -21,7 +22,10 @@ func EachTie(comparison, a, b *Term, threeWay bool, tie func(compared, pinned Ti
 			tie(c.ties(), c.pinned())
 		}
 	}
-	return !c.failed
+	if c.failed {
+		return false, false
+	}
+	return true, c.rank(func() bool { return c.holds(less) && !c.holds(swapped) }).cyclic()
 }
 
 // Coordinates returns the coordinates of each row-major index, such as y*width + x or y<<16 | x.

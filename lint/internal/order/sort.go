@@ -39,7 +39,7 @@ func (j judge) sorts(e ast.Expr, items effect.Items) (*ast.CallExpr, Verdict) {
 	case "sort.Slice", "sort.SliceStable":
 		return call, j.sortedByIndex(call, e, items, func(indices ...*formula.Term) *formula.Term {
 			return j.Formulas.Apply(call.Args[len(call.Args)-1], indices...)
-		})
+		}).and(j.comparing(call.Args[len(call.Args)-1]))
 	case "sort.Sort", "sort.Stable":
 		return call, j.sortedByMethod(call, e, items)
 	case "sort.Reverse":
@@ -147,7 +147,20 @@ func (j judge) sortedBy(sort *ast.CallExpr, compare ast.Expr, items effect.Items
 		}
 	}
 	threeWay := hazard.IsBasic(signature.Results().At(0).Type(), types.IsInteger)
-	return j.comparison(sort, j.Formulas.Apply(compare, first, second), threeWay, signature.Params().At(0).Type(), items)
+	return j.comparison(sort, j.Formulas.Apply(compare, first, second), threeWay, signature.Params().At(0).Type(), items).and(j.comparing(compare))
+}
+
+// comparing judges what a comparison does besides, such as drawing from a generator.
+// One that only calls code out of sight is taken to do nothing.
+func (j judge) comparing(compare ast.Expr) Verdict {
+	if f := j.FuncOf(compare); f != nil && f.Signature.Params().Len() == 2 && !j.open[f.Node] {
+		j.open[f.Node] = true
+		defer delete(j.open, f.Node)
+		if found := j.filter(compare, nil, effect.Items{}, effect.Items{}); found.floor() == effect.Evident {
+			return evident(found.How)
+		}
+	}
+	return Verdict{}
 }
 
 // sortedByIndex judges a sort by a function of two indices into list.
@@ -186,7 +199,7 @@ func (j judge) comparison(sort *ast.CallExpr, term *formula.Term, threeWay bool,
 	if slices.ContainsFunc(sort.Args, func(arg ast.Expr) bool { return j.Method(arg) != nil }) {
 		level = effect.Cleared // the first release could not follow a method value
 	}
-	understood := formula.EachTie(term, first, second, threeWay, func(ties, pinned formula.Ties) {
+	understood, cyclic := formula.EachTie(term, first, second, threeWay, func(ties, pinned formula.Ties) {
 		identified := func(ties formula.Ties) bool { return ties.Cover(first, item) || items.Identified(ties, first, item) }
 		key, isStruct := item.Underlying().(*types.Struct)
 		partOfKey := items.Distinct && items.Fields == nil && isStruct && len(ties) < key.NumFields() &&
@@ -205,6 +218,9 @@ func (j judge) comparison(sort *ast.CallExpr, term *formula.Term, threeWay bool,
 			level = effect.Evident
 		}
 	})
+	if cyclic && level < effect.Evident {
+		return unproven(code.Short(sort.Fun) + " has a comparison that can put three items in a circle, so the result depends on that order")
+	}
 	if !understood || level == effect.Unproven || thorough { // it was written to break ties, and the other cases may not occur
 		return mayTie(sort)
 	}

@@ -2,6 +2,8 @@ package escapes
 
 import (
 	"cmp"
+	"maps"
+	"math/rand/v2"
 	"slices"
 )
 
@@ -25,4 +27,32 @@ func (f font) SortedByMethodWithTies(m map[kerning]bool) (list []kerning) {
 	}
 	slices.SortFunc(list, f.byLeft)
 	return list
+}
+
+type payment struct{ sender, nonce, fee int }
+
+func (p payment) before(q payment) bool {
+	if p.sender == q.sender {
+		return p.nonce < q.nonce || p.nonce == q.nonce && p.fee > q.fee
+	}
+	return p.fee > q.fee || p.fee == q.fee && p.sender < q.sender
+}
+
+func NextInCircle(pool map[payment]bool) (next payment, found bool) {
+	for p := range pool { // want `next`
+		if !found || p.before(next) {
+			next, found = p, true
+		}
+	}
+	return next, found
+}
+
+type round struct{ dice *rand.Rand }
+
+func (r *round) initiative(id int) int { return id + r.dice.IntN(20) }
+
+func (r *round) Turns(units map[int]bool) []int {
+	return slices.SortedFunc(maps.Keys(units), func(a, b int) int { // want `draws from`
+		return cmp.Or(cmp.Compare(r.initiative(a), r.initiative(b)), cmp.Compare(a, b))
+	})
 }

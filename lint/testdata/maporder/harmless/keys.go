@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/hex"
+	"maps"
 	"slices"
 	"sort"
 )
@@ -73,4 +74,26 @@ func genericArrayKeys(m map[[4]byte]int, out map[[4]byte][]byte) (sum byte) {
 		out[k] = append(k[:], 0)
 	}
 	return sum
+}
+
+type payment struct {
+	sender, nonce, fee int
+	local              bool
+}
+
+func LocalsFirstByNonceOthersByFee(pool map[int]payment, descending bool) []int {
+	return slices.SortedFunc(maps.Keys(pool), func(a, b int) int {
+		x, y := pool[a], pool[b]
+		switch {
+		case x.local && !y.local:
+			return -1
+		case y.local && !x.local:
+			return 1
+		case x.local && x.nonce != y.nonce:
+			return cmp.Compare(x.nonce, y.nonce)
+		case !x.local && x.fee != y.fee && descending:
+			return cmp.Compare(y.fee, x.fee)
+		}
+		return cmp.Compare(a, b)
+	})
 }
