@@ -50,6 +50,8 @@ type Value struct {
 	Fields  []KnownField
 	Part    Part // of the loop's key, that it preserves
 	Picked  Part // of the loop's key, that the indices on the way to Place preserve
+
+	origin uint32 // of a literal's variable: a hash of the text that it was given at this call
 }
 
 // A KnownField is what is known about one of a value's fields.
@@ -191,6 +193,9 @@ var logRoot = Root{Kind: Unknown, Name: "log"}
 
 // setUpRoot marks, in the same way, that code sets something up on first use.
 var setUpRoot = Root{Kind: Unknown, Name: "set-up"}
+
+// holderRoot is a new list or map whose elements are slices or maps that are not new.
+var holderRoot = Root{Kind: Fresh, Name: "holder"}
 
 const maxSteps = 12
 

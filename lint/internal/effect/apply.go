@@ -31,10 +31,10 @@ func (w *walker) apply(call *ast.CallExpr, summary *Summary, arguments binding) 
 		return w.opaque(call)
 	}
 	var text []string
-	for _, arg := range call.Args {
-		text = append(text, w.spell(arg))
-	}
 	operands := w.Operands(call)
+	for _, operand := range operands {
+		text = append(text, w.spell(operand))
+	}
 	for i, a := range slices.Concat(summary.Accesses, summary.Details) {
 		if a.Op == Set && a.Uses != 0 {
 			a.Text += strings.Join(text, ",")

@@ -6,6 +6,7 @@ import (
 	"go/printer"
 	"go/token"
 	"go/types"
+	"hash/crc32"
 	"strings"
 
 	"github.com/sametick/sametick/internal/hazard"
@@ -57,6 +58,7 @@ func (w *walker) set(at ast.Node, target ast.Expr, value Value, source ast.Expr)
 		if source != nil {
 			a.Text = w.spell(source)
 			w.classify(&a, target, source)
+			w.keepBuffer(target, source)
 		}
 		// seen[x] = x stores the same thing whichever iteration does it.
 		if index, ok := ast.Unparen(target).(*ast.IndexExpr); ok && w.spell(index.Index) == a.Text {
@@ -71,7 +73,29 @@ func (w *walker) set(at ast.Node, target ast.Expr, value Value, source ast.Expr)
 		}
 		value.Place, value.Address = anywhere, false
 	}
+	if len(w.entered) > 0 && source != nil {
+		value = w.given(value, source)
+	}
 	w.bind(v, value)
+}
+
+// keepBuffer records that target = append(buf[:0], x) overwrites what other entries have kept of buf.
+func (w *walker) keepBuffer(target, source ast.Expr) {
+	call, name := w.Call(source)
+	if !appenders.has(name) || len(call.Args) == 0 || !w.isEmptied(call.Args[0]) {
+		return
+	}
+	if cut := ast.Unparen(call.Args[0]).(*ast.SliceExpr); !cut.Slice3 && !w.Same(cut.X, target) {
+		w.record(Access{Op: Write, Place: w.locate(cut.X).Place.with(Step{Kind: Element}), node: call, target: cut.X})
+	}
+}
+
+// given notes where a value came from if it is the same for all entries, so that set("won") and set("lost") are spelt apart.
+func (w *walker) given(value Value, source ast.Expr) Value {
+	if value.origin = 0; value.Uses == 0 {
+		value.origin = crc32.ChecksumIEEE([]byte(w.spell(source)))
+	}
+	return value
 }
 
 // change records a change to what target denotes, unless that is part of a local copy.
@@ -138,8 +162,8 @@ func (w *walker) spell(n ast.Node) string {
 		case *ast.CompositeLit, *ast.FuncLit:
 			short = false // ExprString leaves out their contents
 		case *ast.Ident:
-			if code.IsLocal(w.Var(part)) {
-				fmt.Fprint(&text, w.Var(part).Pos(), "@")
+			if v := w.Var(part); code.IsLocal(v) {
+				fmt.Fprint(&text, v.Pos(), w.locals[v].origin, "@")
 			}
 		}
 	}

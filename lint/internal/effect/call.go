@@ -36,6 +36,9 @@ func (w *walker) call(call *ast.CallExpr) Value {
 	}
 	if f := w.FuncOf(call.Fun); f != nil && f.Object == nil {
 		arguments, _ := w.arguments(call)
+		for i, arg := range call.Args[:min(len(call.Args), len(arguments))] {
+			arguments[i] = w.given(arguments[i], arg)
+		}
 		defer func(outer bool) { w.indirect = outer }(w.indirect)
 		w.indirect = w.indirect || w.FuncAt(ast.Unparen(call.Fun)) == nil
 		return w.inline(f, arguments)

@@ -167,20 +167,6 @@ func (w *walker) stopsLoop(call ast.Node) bool {
 	return f != nil && (f.Signature.Results().Len() == 0 || role == edge.UnaryExpr_X)
 }
 
-// discarded reports whether a change is to a variable that ends with the early return.
-func (w *walker) discarded(a Access) bool {
-	if _, returns := w.loop.exits[0].at.(*ast.ReturnStmt); !returns || a.target == nil || w.FuncAt(w.loop.Node) != nil {
-		return false
-	}
-	target := a.target
-	for w.Holder(target) != nil && w.Holder(target).IsField() {
-		target = base(target)
-	}
-	v := w.Holder(target)
-	return v != nil && v.Kind() == types.LocalVar && code.Within(v.Pos(), w.Enclosing(w.loop.Node).Node) &&
-		(!indirect(a.Place.Steps) || w.startsEmpty(v))
-}
-
 func base(e ast.Expr) ast.Expr {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.SelectorExpr:

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/sametick/sametick/internal/hazard"
 	"github.com/sametick/sametick/lint/internal/code"
 )
 
@@ -95,7 +96,7 @@ func (w *walker) dependsOnlyOn(slot, index ast.Expr, n ast.Node, start token.Pos
 		if !ok {
 			return only
 		}
-		if _, name := w.Call(e); name == "make" || w.Same(e, slot) || w.Same(e, index) ||
+		if w.makesEmpty(e) || w.Same(e, slot) || w.Same(e, index) ||
 			w.Same(e, holder) && w.Var(e) != nil && w.Var(e).Kind() == types.RecvVar {
 			return false
 		}
@@ -107,6 +108,12 @@ func (w *walker) dependsOnlyOn(slot, index ast.Expr, n ast.Node, start token.Pos
 		return only
 	})
 	return only
+}
+
+// makesEmpty recognises a call to make in which only the capacity can vary.
+func (w *walker) makesEmpty(e ast.Expr) bool {
+	call, name := w.Call(e)
+	return name == "make" && (!hazard.Is[*types.Slice](w.TypeOf(e)) || w.Fixed(call.Args[1]))
 }
 
 // emptySlot returns the slot that is empty when the condition has the given

@@ -2,9 +2,7 @@ package effect
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -82,7 +80,8 @@ func (w *walker) library(call *ast.CallExpr, fn *types.Func, arguments []Value) 
 	}
 	if name == "sync.Once.Do" && w.loop == nil {
 		w.record(Access{Op: Read, Place: Place{Root: setUpRoot}, node: call})
-		return result, true // it is the same whoever asks first
+		w.setUp(call, arguments[0])
+		return result, true
 	}
 	if strings.HasPrefix(name, "sync.Pool.") {
 		return result, true // a pool promises no order, and the concurrency rule reports it
@@ -129,6 +128,19 @@ func (w *walker) library(call *ast.CallExpr, fn *types.Func, arguments []Value) 
 		w.record(access)
 	}
 	return result, true
+}
+
+// setUp records what once.Do keeps of the parameters. Without them it is the same whoever asks first.
+func (w *walker) setUp(call *ast.CallExpr, once Value) {
+	var uses Inputs
+	for n := range ast.Preorder(call.Args[len(call.Args)-1]) {
+		if id, ok := n.(*ast.Ident); ok && w.Var(id) != nil && w.Var(id).Kind() == types.ParamVar && w.locals[w.Var(id)].Place.Root != once.Place.Root {
+			uses |= w.locals[w.Var(id)].Uses
+		}
+	}
+	if uses != 0 {
+		w.record(Access{Op: Set, Place: w.contents(once, w.Operands(call)[0], Key{}), Uses: uses.possible(), Doubt: incredible, node: call})
+	}
 }
 
 // output adds detail to a call that is otherwise opaque, if it writes to a stream or draws from a shared source.
@@ -230,27 +242,4 @@ func (w *walker) callback(call *ast.CallExpr, e ast.Expr) {
 		return
 	}
 	w.apply(call, w.Summary(fn), nil)
-}
-
-func keepsKeys(name string) bool {
-	return slices.Contains([]string{
-		"fmt.Sprint", "fmt.Sprintf", "strconv.Itoa", "strconv.FormatInt", "strconv.FormatUint", "strconv.Quote",
-		"path.Join", "path/filepath.Join", "path/filepath.FromSlash", "path/filepath.ToSlash",
-		"encoding/hex.EncodeToString", "reflect.ValueOf", "reflect.MapIter.Key", "reflect.Value.Interface", "reflect.Value.String",
-	}, name)
-}
-
-// formatted returns the key of a library call's result, if that is text made from an operand with the given key.
-func (w *walker) formatted(call *ast.CallExpr, name string, key Key) Key {
-	if key.Input == 0 || !keepsKeys(name) || name == "fmt.Sprintf" && !keepsOperands(w.Types[call.Args[0]].Value) {
-		return Key{}
-	}
-	return key.through(name)
-}
-
-var cutsShort = regexp.MustCompile(`%[-+# \d]*[.T]`)
-
-// keepsOperands reports whether a format prints all of each operand.
-func keepsOperands(format constant.Value) bool {
-	return format != nil && !cutsShort.MatchString(constant.StringVal(format))
 }

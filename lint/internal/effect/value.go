@@ -45,6 +45,9 @@ func (a *Analysis) newWalker(body ast.Node) *walker {
 
 // record keeps an access unless it is to memory that nothing else can see.
 func (w *walker) record(a Access) {
+	if a.Place.Root == holderRoot && len(a.Place.Steps) > 1 && indirect(a.Place.Steps[1:]) {
+		a.Place.Root = anywhere.Root
+	}
 	switch place := a.Place; place.Root.Kind {
 	case Fresh:
 		if first := slices.IndexFunc(place.Steps, func(s Step) bool { return s.Kind == Deref }); place.pointee() == nil ||
@@ -250,6 +253,12 @@ func (a *Analysis) startsEmpty(v *types.Var) bool {
 	return v.Kind() == types.LocalVar && len(stores) > 0 && stores[0].Op == token.ASSIGN && a.allocates(stores[0].Value)
 }
 
+// OfNew reports whether e is a field of a local copy, or of what its function has just allocated.
+func (a *Analysis) OfNew(e ast.Expr) bool {
+	v := a.Var(base(e))
+	return code.IsLocal(v) && (a.startsEmpty(v) || hazard.Is[*types.Struct](v.Type()))
+}
+
 func (a *Analysis) allocates(e ast.Expr) bool {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.UnaryExpr:
@@ -285,14 +294,6 @@ func (w *walker) index(e *ast.IndexExpr) Value {
 		value.Part = w.partOf(whole, e.X, int(i), int(array.Len()))
 	}
 	return value
-}
-
-// partOf returns part i of n, if whole, the value of e, tells the loop's entries apart.
-func (w *walker) partOf(whole Value, e ast.Expr, i, n int) Part {
-	if w.loop == nil || whole.Key != (Key{Input: 1}) {
-		return Part{}
-	}
-	return Part{Fields: 1 << i, Of: n, Type: w.TypeOf(e).String()}
 }
 
 // selectFields follows a path of field indices, embedded ones included.
@@ -358,38 +359,6 @@ func (w *walker) unary(e *ast.UnaryExpr) Value {
 	return Value{Uses: operand.Uses, Key: operand.Key.through(e.Op.String())}
 }
 
-func (k Key) through(shape string) Key {
-	if k.Input != 0 {
-		k.Shape += shape
-	}
-	return k
-}
-
-// binary keeps a key that is offset, or joined to a prefix or suffix, and the
-// parts of a key in a row-major index such as k.y*width + k.x.
-func (w *walker) binary(e *ast.BinaryExpr) Value {
-	x, y := w.eval(e.X), w.eval(e.Y)
-	result := Value{Uses: x.Uses | y.Uses}
-	offsets := e.Op == token.ADD || e.Op == token.SUB || e.Op == token.XOR
-	switch {
-	case hazard.IsBasic(w.TypeOf(e), types.IsFloat):
-	case offsets && y.Uses == 0:
-		result.Key, result.Part = x.Key.through(e.Op.String()+types.ExprString(e.Y)), x.Part
-	case offsets && x.Uses == 0:
-		result.Key, result.Part = y.Key.through(types.ExprString(e.X)+e.Op.String()), y.Part
-	case e.Op == token.MUL && (x.Uses == 0 || y.Uses == 0):
-		result.Part = x.Part.and(y.Part)
-	case e.Op == token.ADD && x.Part.Fields&y.Part.Fields == 0 && isProduct(e.X) != isProduct(e.Y):
-		result.Part = x.Part.and(y.Part)
-	}
-	return result
-}
-
-func isProduct(e ast.Expr) bool {
-	_, op, _ := code.Arithmetic(e)
-	return op == token.MUL
-}
-
 func (w *walker) literal(lit *ast.CompositeLit) (result Value) {
 	for i, element := range lit.Elts {
 		field, e := w.Field(lit, i)
@@ -402,6 +371,10 @@ func (w *walker) literal(lit *ast.CompositeLit) (result Value) {
 			result.Key = value.Key.through(fmt.Sprint("{", i))
 		}
 		if field == nil {
+			container := hazard.Is[*types.Slice](w.TypeOf(e)) || hazard.Is[*types.Map](w.TypeOf(e))
+			if container && value.Place.Root.Kind != Fresh && value.Place.own() < 0 {
+				result.Place.Root = holderRoot
+			}
 			continue
 		}
 		known := KnownField{Name: field.Name(), Key: value.Key}

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/sametick/sametick/internal/hazard"
 	"github.com/sametick/sametick/lint/internal/code"
 	"github.com/sametick/sametick/lint/internal/effect"
 )
@@ -13,11 +14,44 @@ import (
 // valuesOf finds the field by which a map is keyed, if every store shows it:
 // m[u.ID] = u, or m[id] = &Unit{ID: id}.
 func valuesOf(a *effect.Analysis, m ast.Expr) effect.Items {
-	fields := slices.Compact(keyFields(a, m, map[*types.Var]bool{}))
-	if len(fields) != 1 || fields[0] == "" {
+	holders := map[*types.Var]bool{}
+	fields := slices.Compact(keyFields(a, m, holders))
+	if len(fields) != 1 || fields[0] == "" || drifts(a, m, fields[0], holders) {
 		return effect.Items{}
 	}
 	return effect.Items{Distinct: true, Fields: fields}
+}
+
+// drifts reports whether the package changes the named field of m's values, such as a position,
+// without storing the value again in one of the holders. An identity is taken to be set beforehand.
+func drifts(a *effect.Analysis, m ast.Expr, name string, holders map[*types.Var]bool) bool {
+	t, ok := a.TypeOf(m).Underlying().(*types.Map)
+	if !ok || !hazard.Is[*types.Pointer](t.Elem()) {
+		return false
+	}
+	found, _, _ := types.LookupFieldOrMethod(t.Elem(), true, a.Pkg, name)
+	field, _ := found.(*types.Var)
+	if field == nil || a.MayIdentify(field) {
+		return false
+	}
+	storedAfter := func(n ast.Node) bool {
+		for holder := range holders {
+			if slices.ContainsFunc(a.Stores(holder), func(s code.Store) bool {
+				return s.At.Pos() > n.Pos() && code.Within(s.At.Pos(), a.Declaration(n))
+			}) {
+				return true
+			}
+		}
+		return false
+	}
+	return slices.ContainsFunc(a.Stores(field.Origin()), func(s code.Store) bool {
+		_, takesAddress := s.At.(ast.Expr)
+		if takesAddress || a.Enclosing(s.At) == nil || a.OfNew(s.Target) || storedAfter(s.At) {
+			return false
+		}
+		calls, _ := a.Calls(a.Enclosing(s.At))
+		return calls == nil || slices.ContainsFunc(calls, func(call *ast.CallExpr) bool { return !storedAfter(call) })
+	})
 }
 
 // keyFields returns, for each entry that the package puts in m, the field of
