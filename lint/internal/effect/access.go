@@ -51,7 +51,7 @@ type Value struct {
 	Part    Part // of the loop's key, that it preserves
 	Picked  Part // of the loop's key, that the indices on the way to Place preserve
 
-	origin uint32 // of a literal's variable: a hash of the text that it was given at this call
+	sourceHash uint32 // of the text that a literal's variable was given at this call
 }
 
 // A KnownField is what is known about one of a value's fields.

@@ -13,10 +13,25 @@ import (
 	"github.com/sametick/sametick/lint/internal/code"
 )
 
-// arrayAltered reports whether an array that v is or holds may change in place, as by slices.Sort(v[:]).
-func (a *Analysis) arrayAltered(v *types.Var) bool {
+// arrayChanges returns the uses by which an array that v is or holds may change in place, as in slices.Sort(v[:]).
+func (a *Analysis) arrayChanges(v *types.Var) (uses []ast.Expr) {
+	if !holdsArray(v.Type()) {
+		return nil
+	}
 	trail := arrayTrail{a, map[*types.Var]bool{}}
-	return holdsArray(v.Type()) && slices.ContainsFunc(a.Mentions(v), trail.reachesChange)
+	for _, use := range a.Mentions(v) {
+		if trail.reachesChange(use) {
+			uses = append(uses, use)
+		}
+	}
+	return uses
+}
+
+// mayTouch is false if the use of a struct only selects another field than the named one.
+func (a *Analysis) mayTouch(use ast.Expr, field string) bool {
+	parent, _, _ := a.Parent(use)
+	sel, ok := parent.(*ast.SelectorExpr)
+	return !ok || sel.Sel.Name == field || len(a.Selections[sel].Index()) > 1
 }
 
 func holdsArray(t types.Type) bool {
@@ -60,9 +75,8 @@ func (t arrayTrail) changesElement(e ast.Expr) bool {
 
 // changesSlice reports whether the use of e, a slice of the array or what wraps one, changes an element.
 func (t arrayTrail) changesSlice(e ast.Expr) bool {
-	if alias := t.Var(t.Destination(e)); code.IsLocal(alias) && !t.seen[alias] {
-		t.seen[alias] = true
-		return slices.ContainsFunc(t.Mentions(alias), t.changesSlice)
+	if alias := t.Var(t.Destination(e)); code.IsLocal(alias) {
+		return t.changesAlias(alias)
 	}
 	switch parent, role, _ := t.Parent(e); role {
 	case edge.IndexExpr_X:
@@ -79,6 +93,14 @@ func (t arrayTrail) changesSlice(e ast.Expr) bool {
 		return t.changesOperand(parent, e)
 	}
 	return false
+}
+
+func (t arrayTrail) changesAlias(v *types.Var) bool {
+	if t.seen[v] {
+		return false
+	}
+	t.seen[v] = true
+	return slices.ContainsFunc(t.Mentions(v), t.changesSlice)
 }
 
 // What the standard library does with a slice that is its first argument.
@@ -105,7 +127,9 @@ func (t arrayTrail) changesOperand(n ast.Node, slice ast.Expr) bool {
 	}
 	cut, _ := slice.(*ast.SliceExpr)
 	switch {
-	case t.FuncOf(call.Fun) != nil, i == 0 && (changers.has(name) || Sorts(name)), strings.HasPrefix(name, "io.Read"):
+	case t.Parameter(slice) != nil: // of a literal, which has no summary
+		return t.changesAlias(t.Parameter(slice))
+	case i == 0 && (changers.has(name) || Sorts(name)), strings.HasPrefix(name, "io.Read"):
 		return true
 	case slices.IndexFunc(call.Args, isSlice) != 0:
 		return false

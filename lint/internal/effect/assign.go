@@ -58,7 +58,6 @@ func (w *walker) set(at ast.Node, target ast.Expr, value Value, source ast.Expr)
 		if source != nil {
 			a.Text = w.spell(source)
 			w.classify(&a, target, source)
-			w.keepBuffer(target, source)
 		}
 		// seen[x] = x stores the same thing whichever iteration does it.
 		if index, ok := ast.Unparen(target).(*ast.IndexExpr); ok && w.spell(index.Index) == a.Text {
@@ -74,26 +73,16 @@ func (w *walker) set(at ast.Node, target ast.Expr, value Value, source ast.Expr)
 		value.Place, value.Address = anywhere, false
 	}
 	if len(w.entered) > 0 && source != nil {
-		value = w.given(value, source)
+		value = w.withSource(value, source)
 	}
 	w.bind(v, value)
 }
 
-// keepBuffer records that target = append(buf[:0], x) overwrites what other entries have kept of buf.
-func (w *walker) keepBuffer(target, source ast.Expr) {
-	call, name := w.Call(source)
-	if !appenders.has(name) || len(call.Args) == 0 || !w.isEmptied(call.Args[0]) {
-		return
-	}
-	if cut := ast.Unparen(call.Args[0]).(*ast.SliceExpr); !cut.Slice3 && !w.Same(cut.X, target) {
-		w.record(Access{Op: Write, Place: w.locate(cut.X).Place.with(Step{Kind: Element}), node: call, target: cut.X})
-	}
-}
-
-// given notes where a value came from if it is the same for all entries, so that set("won") and set("lost") are spelt apart.
-func (w *walker) given(value Value, source ast.Expr) Value {
-	if value.origin = 0; value.Uses == 0 {
-		value.origin = crc32.ChecksumIEEE([]byte(w.spell(source)))
+// withSource notes where a value came from if it is the same for all entries, so that set("won") and set("lost") are spelt apart.
+func (w *walker) withSource(value Value, source ast.Expr) Value {
+	value.sourceHash = 0
+	if value.Uses == 0 {
+		value.sourceHash = crc32.ChecksumIEEE([]byte(w.spell(source)))
 	}
 	return value
 }
@@ -163,7 +152,7 @@ func (w *walker) spell(n ast.Node) string {
 			short = false // ExprString leaves out their contents
 		case *ast.Ident:
 			if v := w.Var(part); code.IsLocal(v) {
-				fmt.Fprint(&text, v.Pos(), w.locals[v].origin, "@")
+				fmt.Fprint(&text, v.Pos(), w.locals[v].sourceHash, "@")
 			}
 		}
 	}

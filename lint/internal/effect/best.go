@@ -81,7 +81,7 @@ func (w *walker) identifies(ties formula.Ties) bool {
 		return false
 	}
 	for i, e := range w.loop.Vars {
-		if v := w.Var(e); v != nil && !w.Reassigned(v) && !w.arrayAltered(v) && w.loop.Items[i].Identified(ties, w.Formulas.Expr(e, nil), v.Type()) {
+		if v := w.Var(e); v != nil && !w.Reassigned(v) && w.arrayChanges(v) == nil && w.loop.Items[i].Identified(ties, w.Formulas.Expr(e, nil), v.Type()) {
 			return true
 		}
 	}

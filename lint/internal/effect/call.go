@@ -18,6 +18,9 @@ func (w *walker) call(call *ast.CallExpr) Value {
 		return w.conversion(w.TypeOf(call), operand)
 	}
 	_, name := w.Call(call)
+	if appenders.has(name) && len(call.Args) > 0 && w.isEmptied(call.Args[0]) {
+		w.reuseBuffer(call, ast.Unparen(call.Args[0]).(*ast.SliceExpr))
+	}
 	if _, builtin := w.Object(call.Fun).(*types.Builtin); builtin {
 		return w.builtin(call, name)
 	}
@@ -37,7 +40,7 @@ func (w *walker) call(call *ast.CallExpr) Value {
 	if f := w.FuncOf(call.Fun); f != nil && f.Object == nil {
 		arguments, _ := w.arguments(call)
 		for i, arg := range call.Args[:min(len(call.Args), len(arguments))] {
-			arguments[i] = w.given(arguments[i], arg)
+			arguments[i] = w.withSource(arguments[i], arg)
 		}
 		defer func(outer bool) { w.indirect = outer }(w.indirect)
 		w.indirect = w.indirect || w.FuncAt(ast.Unparen(call.Fun)) == nil

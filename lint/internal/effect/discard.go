@@ -20,7 +20,7 @@ func (w *walker) discarded(a Access) bool {
 	if !w.endsWithReturn(v) {
 		return false
 	}
-	return !indirect(a.Place.Steps) || w.startsEmpty(v) && !w.published(v, map[*types.Var]bool{}) && !w.borrowed(v, a.Place.Steps)
+	return !indirect(a.Place.Steps) || w.startsEmpty(v) && !w.published(v, map[*types.Var]bool{}) && !w.reachesOlderMemory(v, a.Place.Steps)
 }
 
 // outermost returns the variable of which e is a part, or nil.
@@ -31,66 +31,112 @@ func (a *Analysis) outermost(e ast.Expr) *types.Var {
 	return a.Holder(e)
 }
 
-// endsWithReturn reports whether v, which may be nil, belongs to the loop's function and no deferred literal sees it.
+// endsWithReturn reports whether v, which may be nil, belongs to the loop's function, and no deferred literal is sure to store it.
 func (w *walker) endsWithReturn(v *types.Var) bool {
 	return v != nil && v.Kind() == types.LocalVar && code.Within(v.Pos(), w.Enclosing(w.loop.Node).Node) &&
 		!slices.ContainsFunc(w.Mentions(v), func(use ast.Expr) bool {
-			literal := w.Enclosing(use).Node
-			call, _, _ := w.Parent(literal)
-			return !code.Within(v.Pos(), literal) && w.isDeferred(call) && !w.OnlyLogged(use)
+			f := w.Enclosing(use)
+			return !code.Within(v.Pos(), f.Node) && w.isDeferred(f) && slices.ContainsFunc(f.Body.List, func(stmt ast.Stmt) bool {
+				assign, ok := stmt.(*ast.AssignStmt)
+				return ok && assign.Tok != token.DEFINE && assign.TokPos < use.Pos() && use.Pos() < assign.End()
+			})
 		})
 }
 
-func (a *Analysis) isDeferred(call ast.Node) bool {
-	if _, ok := call.(*ast.CallExpr); !ok {
-		return false
+func (a *Analysis) isDeferred(literal *code.Func) bool {
+	call, role, _ := a.Parent(literal.Node)
+	if role == edge.CallExpr_Fun {
+		_, role, _ = a.Parent(call)
 	}
-	_, role, _ := a.Parent(call)
 	return role == edge.DeferStmt_Call
 }
 
-// published reports whether, before the loop ends, v is assigned to something that outlives the function.
+// published reports whether, before the loop ends, v is stored in something that outlives the function.
 func (w *walker) published(v *types.Var, seen map[*types.Var]bool) bool {
-	seen[v] = true
-	return slices.ContainsFunc(w.Mentions(v), func(use ast.Expr) bool {
-		parent, _, _ := w.Parent(use)
-		if call, name := w.Call(parent); name == "append" && !call.Ellipsis.IsValid() {
-			use = call
-		}
-		target := w.Destination(use)
-		if target == nil || use.Pos() > w.loop.Node.End() {
-			return false
-		}
-		holder := w.outermost(target)
-		switch {
-		case holder == nil, seen[holder], holder.Kind() == types.ResultVar:
-			return false
-		case holder.Kind() != types.LocalVar:
-			return true
-		}
-		return w.Var(target) != holder && w.isBorrower(holder) || w.published(holder, seen)
-	})
-}
-
-// borrowed reports whether a path from v leads into memory that v, or the field on the way, was handed.
-func (w *walker) borrowed(v *types.Var, path []Step) bool {
-	i := slices.IndexFunc(path, func(s Step) bool { return s.Kind == Field })
-	if i < 0 || !indirect(path[i:]) {
-		return w.isBorrower(v)
-	}
-	return w.isBorrower(v) || slices.ContainsFunc(w.Stores(w.field(v, path[i].Name)), func(s code.Store) bool {
-		ofV := code.Within(s.At.Pos(), w.Stores(v)[0].Value) || s.Target != nil && w.outermost(s.Target) == v
-		return ofV && w.hands(s)
-	})
-}
-
-func (w *walker) isBorrower(v *types.Var) bool { return slices.ContainsFunc(w.Stores(v), w.hands) }
-
-// hands reports whether a store is of memory that was there before the function began.
-func (w *walker) hands(s code.Store) bool {
-	if s.Op != token.ASSIGN || s.Element() {
+	if seen[v] {
 		return false
 	}
-	source := w.outermost(unaddressed(w.Resolve(s.Value)))
+	seen[v] = true
+	return slices.ContainsFunc(w.Mentions(v), func(use ast.Expr) bool {
+		return use.Pos() < w.loop.Node.End() && !w.isDeferred(w.Enclosing(use)) && w.outlives(use, seen)
+	})
+}
+
+// outlives reports whether the use of e stores it beyond the function.
+func (w *walker) outlives(e ast.Expr, seen map[*types.Var]bool) bool {
+	if target := w.Destination(e); target != nil {
+		return w.lasts(target, seen)
+	}
+	parent, role, _ := w.Parent(e)
+	call, name := w.Call(parent)
+	switch {
+	case role == edge.UnaryExpr_X, role == edge.KeyValueExpr_Value, role == edge.CompositeLit_Elts, name == "append" && !call.Ellipsis.IsValid():
+		return w.outlives(parent.(ast.Expr), seen)
+	case role != edge.CallExpr_Args || w.Summary(w.Callee(call)) == nil:
+		return false
+	}
+	operands := w.Operands(call)
+	i := slices.IndexFunc(operands, func(operand ast.Expr) bool { return ast.Unparen(operand) == e })
+	return slices.ContainsFunc(w.Summary(w.Callee(call)).Accesses, func(a Access) bool {
+		n := a.Place.Root.Input
+		setter := a.Op == Set && a.Manner == Otherwise && a.Place.last().Kind == Field && i >= 0 && a.Uses == input(i)
+		return setter && 0 < n && n <= len(operands) && n != i+1 && w.lasts(operands[n-1], seen)
+	})
+}
+
+// lasts reports whether what is stored in a target, or in a part of it, outlives the function.
+func (w *walker) lasts(target ast.Expr, seen map[*types.Var]bool) bool {
+	switch holder := w.outermost(target); {
+	case holder == nil, holder.Kind() == types.ResultVar:
+		return false
+	case holder.Kind() != types.LocalVar:
+		return true
+	default:
+		return !seen[holder] && w.holdsOlderMemory(holder) || w.published(holder, seen)
+	}
+}
+
+// reachesOlderMemory reports whether a path from v leads into memory that was there before the function began.
+func (w *walker) reachesOlderMemory(v *types.Var, path []Step) bool {
+	if w.holdsOlderMemory(v) {
+		return true
+	}
+	if i := slices.IndexFunc(path, Step.picksSlot); i >= 0 && indirect(path[i+1:]) && w.isShallowCopy(v) {
+		return true
+	}
+	i := slices.IndexFunc(path, func(s Step) bool { return s.Kind == Field })
+	return i >= 0 && indirect(path[i:]) && slices.ContainsFunc(w.Stores(w.field(v, path[i].Name)), func(s code.Store) bool {
+		ofV := code.Within(s.At.Pos(), w.Stores(v)[0].Value) || s.Target != nil && w.outermost(s.Target) == v
+		return ofV && !s.Element() && w.storesOlderMemory(s)
+	})
+}
+
+func (w *walker) holdsOlderMemory(v *types.Var) bool {
+	return slices.ContainsFunc(w.Stores(v), func(s code.Store) bool { return !s.Element() && w.storesOlderMemory(s) })
+}
+
+// isShallowCopy reports whether a container is filled with another's elements.
+func (w *walker) isShallowCopy(v *types.Var) bool {
+	return slices.ContainsFunc(w.Stores(v), func(s code.Store) bool { return s.Element() && w.storesOlderMemory(s) }) ||
+		slices.ContainsFunc(w.Mentions(v), func(use ast.Expr) bool {
+			parent, _, i := w.Parent(use)
+			_, name := w.Call(parent)
+			return i == 0 && (name == "maps.Copy" || name == "copy")
+		})
+}
+
+func (w *walker) storesOlderMemory(s code.Store) bool {
+	if s.Op != token.ASSIGN {
+		return false
+	}
+	value := w.Resolve(s.Value)
+	if call, _ := w.Call(value); call != nil { // a getter
+		summary := w.Summary(w.Callee(call))
+		return summary != nil && summary.Result.Place.Root.Kind == Input && len(summary.Result.Place.Steps) > 0
+	}
+	if copied := w.Var(unaddressed(value)); unaddressed(value) != value && code.IsLocal(copied) {
+		return false
+	}
+	source := w.outermost(unaddressed(value))
 	return source != nil && (!w.startsEmpty(source) || !w.endsWithReturn(source))
 }

@@ -75,11 +75,6 @@ func (w *walker) formatted(call *ast.CallExpr, name string, key Key) Key {
 	if key.Input == 0 || !keepsKeys(name) || name == "fmt.Sprintf" && !keepsOperands(w.Types[call.Args[0]].Value) {
 		return Key{}
 	}
-	for _, arg := range call.Args {
-		if w.Fixed(arg) || w.Var(arg) != nil && !w.usesIteration(arg) {
-			key = w.shifted(key, ",", arg)
-		}
-	}
 	return key.through(name)
 }
 

@@ -130,11 +130,11 @@ func (w *walker) library(call *ast.CallExpr, fn *types.Func, arguments []Value) 
 	return result, true
 }
 
-// setUp records what once.Do keeps of the parameters. Without them it is the same whoever asks first.
+// setUp records what once.Do keeps of the call. Otherwise it is the same whoever asks first.
 func (w *walker) setUp(call *ast.CallExpr, once Value) {
 	var uses Inputs
 	for n := range ast.Preorder(call.Args[len(call.Args)-1]) {
-		if id, ok := n.(*ast.Ident); ok && w.Var(id) != nil && w.Var(id).Kind() == types.ParamVar && w.locals[w.Var(id)].Place.Root != once.Place.Root {
+		if id, ok := n.(*ast.Ident); ok && w.locals[w.Var(id)].Place.Root != once.Place.Root {
 			uses |= w.locals[w.Var(id)].Uses
 		}
 	}

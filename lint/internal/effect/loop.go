@@ -118,6 +118,9 @@ func (a *Analysis) Behaviour(loop Loop) Behaviour {
 		w.locals[loop.Cursor] = Value{Uses: input(0), Key: key}
 	}
 	if f := a.FuncAt(loop.Node); f != nil {
+		if receiver := f.Signature.Recv(); receiver != nil { // a method value has one for all items
+			w.locals[receiver] = Value{Place: Place{Root: a.root(receiver)}}
+		}
 		w.block(f.Body.List)
 	} else {
 		w.block(code.LoopBody(loop.Node).List)

@@ -67,17 +67,35 @@ func (w *walker) onlyScratch(v *types.Var, loop ast.Node) bool {
 // lent recognises the array of f(array[:]), if f is known not to keep the slice or hand it back.
 func (w *walker) lent(array ast.Expr) bool {
 	slice, role, _ := w.Parent(array)
+	return role == edge.SliceExpr_X && w.usedUp(slice.(ast.Expr))
+}
+
+// usedUp reports whether a slice is the argument of a call that is known not to keep it or hand it back.
+func (w *walker) usedUp(slice ast.Expr) bool {
 	parent, _, i := w.Parent(slice)
 	call, name := w.Call(parent)
-	if role != edge.SliceExpr_X || call == nil {
+	if call == nil {
 		return false
 	}
 	if name == "append" {
 		return i > 0 && call.Ellipsis.IsValid()
 	}
 	fn := w.Callee(call)
-	known := name == "copy" || w.Converted(call) != nil || w.Summary(fn).onlyReads() || isContained(fn) && !keepers.has(name)
+	known := name == "copy" || name == "len" || w.Converted(call) != nil || w.Summary(fn).onlyReads() || isContained(fn) && !keepers.has(name)
 	return known && w.calledAtOnce(slice) == name && !refers(w.TypeOf(call))
+}
+
+// reuseBuffer records that append(buf[:0], x) overwrites what other entries may have kept of buf.
+// An assignment to buf itself is judged as such.
+func (w *walker) reuseBuffer(call *ast.CallExpr, emptied *ast.SliceExpr) {
+	uses := []ast.Expr{call}
+	if v := w.local(w.Destination(call)); v != nil {
+		uses = w.Mentions(v)
+	}
+	kept := slices.ContainsFunc(uses, func(use ast.Expr) bool { return !w.usedUp(use) })
+	if kept && !emptied.Slice3 && !w.Same(emptied.X, w.Destination(call)) {
+		w.record(Access{Op: Write, Place: w.locate(emptied.X).Place.with(Step{Kind: Element}), node: call, target: emptied.X})
+	}
 }
 
 // keepers are the functions of the contained packages that may hold on to an operand.

@@ -184,6 +184,13 @@ func (s *Summary) MayUse(field *types.Var) bool {
 	})
 }
 
+// MayStoreIn reports whether a function with this summary, which may be nil, can store an entry in the map in a field.
+func (s *Summary) MayStoreIn(field *types.Var) bool {
+	return s.Opaque() || slices.ContainsFunc(s.Accesses, func(a Access) bool {
+		return a.changes() && a.Place.last().picksSlot() && a.Place.container() == field.Name()
+	})
+}
+
 // Changes reports whether a function with this summary, which may be nil, is known to change the items of input i.
 func (s *Summary) Changes(i int) bool {
 	return s != nil && slices.ContainsFunc(slices.Concat(s.Accesses, s.Details), func(a Access) bool {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/ast/edge"
+
 	"github.com/sametick/sametick/internal/hazard"
 	"github.com/sametick/sametick/lint/internal/code"
 )
@@ -77,11 +79,10 @@ func (w *walker) recorded(test func(Access) bool) bool {
 }
 
 func (w *walker) bind(v *types.Var, value Value) {
-	if altered := w.arrayAltered(v); altered || w.Reassigned(v) {
+	if altered := w.arrayChanges(v); altered != nil || w.Reassigned(v) {
 		value.Uses, value.Key, value.Part = anyInput|value.Uses|w.locals[v].Uses, Key{}, Part{}
 		value.Fields = slices.DeleteFunc(slices.Clone(value.Fields), func(f KnownField) bool {
-			field := w.field(v, f.Name)
-			return w.FieldReassigned(v, f.Name) || altered && (field == nil || holdsArray(field.Type()))
+			return w.FieldReassigned(v, f.Name) || slices.ContainsFunc(altered, func(use ast.Expr) bool { return w.mayTouch(use, f.Name) })
 		})
 	}
 	if value.Address {
@@ -253,10 +254,13 @@ func (a *Analysis) startsEmpty(v *types.Var) bool {
 	return v.Kind() == types.LocalVar && len(stores) > 0 && stores[0].Op == token.ASSIGN && a.allocates(stores[0].Value)
 }
 
-// OfNew reports whether e is a field of a local copy, or of what its function has just allocated.
-func (a *Analysis) OfNew(e ast.Expr) bool {
+// IsFieldOfFresh reports whether e is a field of a local copy, or of what its function allocates or is about to return.
+func (a *Analysis) IsFieldOfFresh(e ast.Expr) bool {
 	v := a.Var(base(e))
-	return code.IsLocal(v) && (a.startsEmpty(v) || hazard.Is[*types.Struct](v.Type()))
+	return code.IsLocal(v) && (a.startsEmpty(v) || hazard.Is[*types.Struct](v.Type()) || slices.ContainsFunc(a.Mentions(v), func(use ast.Expr) bool {
+		_, role, _ := a.Parent(use)
+		return role == edge.ReturnStmt_Results
+	}))
 }
 
 func (a *Analysis) allocates(e ast.Expr) bool {

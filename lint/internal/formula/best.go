@@ -140,8 +140,8 @@ func (b *best) ranking() (r ranking) {
 	for i, wins := range b.order {
 		table[i] = digit(wins && !b.order[len(b.order)-1-i])
 	}
-	for size := len(table); size > 1; size /= compared {
-		r.widths = append(r.widths, compared)
+	for size := len(table); size > 1; size /= comparedValue {
+		r.widths = append(r.widths, comparedValue)
 	}
 	r.table = string(table)
 	return r

@@ -14,9 +14,9 @@ type ranking struct {
 
 // The widths of the traits.
 const (
-	regardless = 2 // a fact that is not about the items
-	compared   = 3 // a value of each
-	asked      = 4 // a fact about each
+	sharedFact    = 2 // it holds or not, whatever the items
+	comparedValue = 3 // the first item's is less, equal or greater
+	itemFact      = 4 // it holds or not of each item
 )
 
 // rank tabulates before. It puts the two questions about one fact side by side.
@@ -30,11 +30,11 @@ func (c *contest) rank(before func() bool) (r ranking) {
 	for i, q := range c.questions {
 		switch {
 		case q.kind == pair:
-			r.widths = append(r.widths, compared)
+			r.widths = append(r.widths, comparedValue)
 		case q.kind == ofOld && i > 0 && c.find(ofNew, q.subject) == i-1:
-			r.widths[len(r.widths)-1] = asked
+			r.widths[len(r.widths)-1] = itemFact
 		default:
-			r.widths = append(r.widths, regardless)
+			r.widths = append(r.widths, sharedFact)
 		}
 	}
 	var table strings.Builder
@@ -53,6 +53,7 @@ func digit(set bool) byte {
 }
 
 // cyclic reports whether three items may each come before the next, and the last before the first.
+// That is also the answer if there are too many ways to try.
 func (r ranking) cyclic() bool {
 	seen := map[[3]string]bool{}
 	var from func(widths []int, tables [3]string) bool
@@ -60,19 +61,20 @@ func (r ranking) cyclic() bool {
 		if seen[tables] || slices.ContainsFunc(tables[:], func(t string) bool { return !strings.Contains(t, "1") }) {
 			return false
 		}
-		if seen[tables] = true; len(widths) == 0 || len(seen) > maxCases {
+		if len(widths) == 0 || len(seen) > maxCases {
 			return true
 		}
+		seen[tables] = true
 		width, size := widths[0], len(tables[0])/widths[0]
-		for n := range 27 {
+		for n := range 3 * 3 * 3 { // each of the items takes one of three ranks
 			values := [3]int{n % 3, n / 3 % 3, n / 9}
 			var rest [3]string
 			for i, table := range tables {
 				answer := n % 2
 				switch x, y := values[i], values[(i+1)%3]; width {
-				case compared:
+				case comparedValue:
 					answer = cmp.Compare(x, y) + 1
-				case asked:
+				case itemFact:
 					answer = x%2*2 + y%2
 				}
 				rest[i] = table[answer*size:][:size]

@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/ast/edge"
+
 	"github.com/sametick/sametick/internal/hazard"
 	"github.com/sametick/sametick/lint/internal/code"
 	"github.com/sametick/sametick/lint/internal/effect"
@@ -34,24 +36,36 @@ func drifts(a *effect.Analysis, m ast.Expr, name string, holders map[*types.Var]
 	if field == nil || a.MayIdentify(field) {
 		return false
 	}
-	storedAfter := func(n ast.Node) bool {
-		for holder := range holders {
-			if slices.ContainsFunc(a.Stores(holder), func(s code.Store) bool {
-				return s.At.Pos() > n.Pos() && code.Within(s.At.Pos(), a.Declaration(n))
-			}) {
-				return true
-			}
-		}
-		return false
-	}
 	return slices.ContainsFunc(a.Stores(field.Origin()), func(s code.Store) bool {
 		_, takesAddress := s.At.(ast.Expr)
-		if takesAddress || a.Enclosing(s.At) == nil || a.OfNew(s.Target) || storedAfter(s.At) {
+		if takesAddress || a.Enclosing(s.At) == nil || a.IsFieldOfFresh(s.Target) || storesAfter(a, s.At, holders) {
 			return false
 		}
 		calls, _ := a.Calls(a.Enclosing(s.At))
-		return calls == nil || slices.ContainsFunc(calls, func(call *ast.CallExpr) bool { return !storedAfter(call) })
+		return calls == nil || slices.ContainsFunc(calls, func(call *ast.CallExpr) bool { return !storesAfter(a, call, holders) })
 	})
+}
+
+// storesAfter reports whether, after n, its function or a callee may store to one of the holders.
+func storesAfter(a *effect.Analysis, n ast.Node, holders map[*types.Var]bool) bool {
+	for later := range ast.Preorder(a.Declaration(n)) {
+		if later.Pos() < n.End() {
+			continue
+		}
+		if slot, ok := later.(*ast.IndexExpr); ok && holders[a.Var(slot.X)] {
+			if _, role, _ := a.Parent(slot); role == edge.AssignStmt_Lhs {
+				return true
+			}
+		}
+		if call, _ := a.Call(later); call != nil && a.FuncOf(call.Fun) != nil {
+			for holder := range holders {
+				if a.Summary(a.Callee(call)).MayStoreIn(holder) {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // keyFields returns, for each entry that the package puts in m, the field of

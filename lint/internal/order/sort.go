@@ -39,7 +39,7 @@ func (j judge) sorts(e ast.Expr, items effect.Items) (*ast.CallExpr, Verdict) {
 	case "sort.Slice", "sort.SliceStable":
 		return call, j.sortedByIndex(call, e, items, func(indices ...*formula.Term) *formula.Term {
 			return j.Formulas.Apply(call.Args[len(call.Args)-1], indices...)
-		}).and(j.comparing(call.Args[len(call.Args)-1]))
+		}).and(j.comparatorEffects(j.FuncOf(call.Args[len(call.Args)-1])))
 	case "sort.Sort", "sort.Stable":
 		return call, j.sortedByMethod(call, e, items)
 	case "sort.Reverse":
@@ -147,18 +147,22 @@ func (j judge) sortedBy(sort *ast.CallExpr, compare ast.Expr, items effect.Items
 		}
 	}
 	threeWay := hazard.IsBasic(signature.Results().At(0).Type(), types.IsInteger)
-	return j.comparison(sort, j.Formulas.Apply(compare, first, second), threeWay, signature.Params().At(0).Type(), items).and(j.comparing(compare))
+	ties := j.comparison(sort, j.Formulas.Apply(compare, first, second), threeWay, signature.Params().At(0).Type(), items)
+	return ties.and(j.comparatorEffects(j.FuncOf(compare)))
 }
 
-// comparing judges what a comparison does besides, such as drawing from a generator.
-// One that only calls code out of sight is taken to do nothing.
-func (j judge) comparing(compare ast.Expr) Verdict {
-	if f := j.FuncOf(compare); f != nil && f.Signature.Params().Len() == 2 && !j.open[f.Node] {
-		j.open[f.Node] = true
-		defer delete(j.open, f.Node)
-		if found := j.filter(compare, nil, effect.Items{}, effect.Items{}); found.floor() == effect.Evident {
-			return evident(found.How)
-		}
+// comparatorEffects judges what a comparison, which may be nil, does besides, such as drawing from a generator.
+// Only evident effects count, since many a harmless one fills a cache or calls code out of sight.
+func (j judge) comparatorEffects(f *code.Func) Verdict {
+	if f == nil || f.Signature.Params().Len() != 2 || j.open[f.Node] {
+		return Verdict{}
+	}
+	j.open[f.Node] = true
+	defer delete(j.open, f.Node)
+	loop := callback(f, effect.Items{}, effect.Items{})
+	loop.Filters = true
+	if found := j.loop(loop); found.floor() == effect.Evident {
+		return evident(found.How)
 	}
 	return Verdict{}
 }
@@ -190,7 +194,7 @@ func (j judge) sortedByMethod(sort *ast.CallExpr, list ast.Expr, items effect.It
 	}
 	return j.sortedByIndex(sort, list, items, func(indices ...*formula.Term) *formula.Term {
 		return j.Formulas.Function(less.Origin()).Call(j.Formulas.Expr(list, nil), indices[0], indices[1])
-	})
+	}).and(j.comparatorEffects(j.FuncAt(j.Decl(less.Origin()))))
 }
 
 // comparison judges a sort by the term of its comparison.
@@ -219,7 +223,7 @@ func (j judge) comparison(sort *ast.CallExpr, term *formula.Term, threeWay bool,
 		}
 	})
 	if cyclic && level < effect.Evident {
-		return unproven(code.Short(sort.Fun) + " has a comparison that can put three items in a circle, so the result depends on that order")
+		return unproven(code.Short(sort.Fun) + " has a comparison that may put three items in a circle, so the result depends on that order")
 	}
 	if !understood || level == effect.Unproven || thorough { // it was written to break ties, and the other cases may not occur
 		return mayTie(sort)

@@ -56,3 +56,22 @@ func (r *round) Turns(units map[int]bool) []int {
 		return cmp.Or(cmp.Compare(r.initiative(a), r.initiative(b)), cmp.Compare(a, b))
 	})
 }
+
+func (r *round) byInitiative(a, b int) int {
+	return cmp.Or(cmp.Compare(a+r.dice.IntN(20), b+r.dice.IntN(20)), cmp.Compare(a, b))
+}
+
+func (r *round) TurnsByMethod(units map[int]bool) []int {
+	return slices.SortedFunc(maps.Keys(units), r.byInitiative) // want `draws from`
+}
+
+type purse struct{ left int }
+
+func (p *purse) pay(_, amount int) bool {
+	p.left -= amount
+	return p.left >= 0
+}
+
+func (p *purse) settle(due map[int]int) {
+	maps.DeleteFunc(due, p.pay) // want `p.left`
+}

@@ -1,6 +1,9 @@
 package escapes
 
-import "errors"
+import (
+	"errors"
+	"maps"
+)
 
 // In this file what looks like a function's own memory, or like one value, is not.
 
@@ -83,4 +86,31 @@ func (t *track) reindexed() map[int]*racer {
 		next[r.lane] = r
 	}
 	return next
+}
+
+type wallet struct{ coins int }
+
+func payIntoCopiedPointers(wallets map[int]*wallet, due map[int]int) (map[int]*wallet, error) {
+	next := map[int]*wallet{}
+	maps.Copy(next, wallets)
+	for who, amount := range due { // want `can stop early`
+		if amount < 0 {
+			return nil, errFrozen
+		}
+		next[who].coins += amount
+	}
+	return next, nil
+}
+
+func (b *book) all() map[int]int { return b.balances }
+
+func payThroughGetter(b *book, due map[int]int) error {
+	view := &book{balances: b.all()}
+	for who, amount := range due { // want `can stop early`
+		if amount < 0 {
+			return errFrozen
+		}
+		view.balances[who] += amount
+	}
+	return nil
 }

@@ -3,8 +3,10 @@ package harmless
 import (
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"log"
 	"maps"
+	"slices"
 	"strconv"
 	"sync"
 )
@@ -110,4 +112,83 @@ func (t *track) reindexed() map[int]*racer {
 		next[r.lane] = r
 	}
 	return next
+}
+
+type runner struct{ lane int }
+
+type course struct {
+	lanes map[int]*runner
+	spare *runner
+}
+
+func (c *course) add(r *runner) { c.lanes[r.lane] = r }
+
+func (c *course) move(r *runner, to int) {
+	delete(c.lanes, r.lane)
+	r.lane = to
+	c.add(r)
+}
+
+func (c *course) recycled(lane int) *runner {
+	r := c.spare
+	r.lane = lane
+	return r
+}
+
+func (c *course) ByLane() []*runner {
+	return slices.SortedFunc(maps.Values(c.lanes), func(a, b *runner) int { return a.lane - b.lane })
+}
+
+func (b *book) committedByDefer(due map[int]int) (err error) {
+	next := map[int]int{}
+	defer func() {
+		if err == nil {
+			b.balances = next
+		}
+	}()
+	for who, amount := range due {
+		if amount < 0 {
+			return errFrozen
+		}
+		next[who] = amount
+	}
+	return nil
+}
+
+type wallet struct{ coins int }
+
+func payIntoDeepCopy(wallets map[int]*wallet, due map[int]int) (map[int]*wallet, error) {
+	next := map[int]*wallet{}
+	for who, w := range wallets {
+		twin := *w
+		next[who] = &twin
+	}
+	for who, amount := range due {
+		if amount < 0 {
+			return nil, errFrozen
+		}
+		next[who].coins += amount
+	}
+	return next, nil
+}
+
+func hashedInOneBuffer(due map[int]int64, out map[int]uint32, buf []byte) {
+	for who, amount := range due {
+		text := strconv.AppendInt(buf[:0], amount, 10)
+		out[who] = crc32.ChecksumIEEE(text)
+	}
+}
+
+type leaf struct{ address, value [4]byte }
+
+func Leaves(m map[[4]byte][]byte, out map[[4]byte]byte) (leaves []leaf) {
+	first := func(b []byte) byte { return b[0] }
+	for address, value := range m {
+		l := leaf{address: address}
+		copy(l.value[:], value)
+		leaves = append(leaves, l)
+		out[address] = first(address[:])
+	}
+	slices.SortFunc(leaves, func(a, b leaf) int { return slices.Compare(a.address[:], b.address[:]) })
+	return leaves
 }

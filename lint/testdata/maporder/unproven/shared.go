@@ -2,7 +2,6 @@ package unproven
 
 import (
 	"errors"
-	"fmt"
 	"strconv"
 	"sync"
 )
@@ -56,13 +55,6 @@ func setByClosure(scores map[int]int) (status string) {
 	return status
 }
 
-func twoNamesForEach(m, out map[string]int) {
-	for k, v := range m { // want "maporder"
-		out[fmt.Sprintf("%s", k)] = v
-		out[fmt.Sprintf("%s_max", k)] = 10 * v
-	}
-}
-
 func twoOffsets(m, out map[int]int) {
 	for k, v := range m { // want "maporder"
 		put := func(offset int) { out[k+offset] = v }
@@ -81,5 +73,53 @@ func (p *prize) claim(id int) { p.once.Do(func() { p.winner = id }) }
 func firstClaim(ids map[int]bool, p *prize) {
 	for id := range ids { // want `calls p.claim`
 		p.claim(id)
+	}
+}
+
+func (b *book) install(balances map[int]int) { b.balances = balances }
+
+func (b *book) installedThenFilled(due map[int]int) error {
+	byCall, inLiteral := map[int]int{}, map[int]int{}
+	b.install(byCall)
+	b.archive[0] = &book{balances: inLiteral}
+	for who, amount := range due { // want `changed byCall`
+		if amount < 0 {
+			return errFrozen
+		}
+		byCall[who] = amount
+	}
+	for who, amount := range due { // want `changed inLiteral`
+		if amount < 0 {
+			return errFrozen
+		}
+		inLiteral[who] = amount
+	}
+	return nil
+}
+
+type encoder struct{ buf []byte }
+
+func (e *encoder) encode(n int64) []byte { return strconv.AppendInt(e.buf[:0], n, 10) }
+
+func encodedByHelper(due map[int]int64, out map[int][]byte, e *encoder) {
+	for who, amount := range due { // want `calls e.encode`
+		out[who] = e.encode(amount)
+	}
+}
+
+type firstFailure struct {
+	once sync.Once
+	err  error
+}
+
+func (f *firstFailure) check(text string) {
+	if _, err := strconv.Atoi(text); err != nil {
+		f.once.Do(func() { f.err = err })
+	}
+}
+
+func checkAll(texts map[string]bool, f *firstFailure) {
+	for text := range texts { // want `calls f.check`
+		f.check(text)
 	}
 }
