@@ -8,6 +8,7 @@ import (
 	"go/token"
 	"go/types"
 	"iter"
+	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
@@ -125,6 +126,14 @@ func (p *Package) Mentions(obj types.Object) []ast.Expr {
 	return list
 }
 
+// UsedAs reports whether some mention of obj has the given role.
+func (p *Package) UsedAs(obj types.Object, role edge.Kind) bool {
+	return slices.ContainsFunc(p.Mentions(obj), func(use ast.Expr) bool {
+		_, found, _ := p.Parent(use)
+		return found == role
+	})
+}
+
 // Decl returns the declaration of a function with a body in this package.
 func (p *Package) Decl(fn *types.Func) *ast.FuncDecl { return p.funcs[fn] }
 
@@ -175,6 +184,11 @@ func (p *Package) Method(e ast.Expr) *ast.SelectorExpr {
 		return sel
 	}
 	return nil
+}
+
+// OperandIndex returns the place of e among a call's operands, parentheses aside, or -1.
+func (p *Package) OperandIndex(call *ast.CallExpr, e ast.Expr) int {
+	return slices.IndexFunc(p.Operands(call), func(operand ast.Expr) bool { return ast.Unparen(operand) == e })
 }
 
 // Operands returns a call's receiver, if any, and then its arguments.

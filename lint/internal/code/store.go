@@ -30,6 +30,15 @@ func (s Store) Element() bool {
 	return false
 }
 
+// Declares reports whether the store is v's declaration.
+func (s Store) Declares(v *types.Var) bool { return s.Target != nil && s.Target.Pos() == v.Pos() }
+
+// ByAddress reports whether the store is no statement but an expression, such as &x, after which x may change.
+func (s Store) ByAddress() bool {
+	_, isExpr := s.At.(ast.Expr)
+	return isExpr
+}
+
 // Stores returns the package's stores to v, in source order.
 func (p *Package) Stores(v *types.Var) []Store { return p.stores[v] }
 
@@ -129,6 +138,13 @@ func (p *Package) Field(lit *ast.CompositeLit, i int) (*types.Var, ast.Expr) {
 	return fields.Field(i).Origin(), value
 }
 
+// FieldNamed returns a field of t or of what t points to, or nil.
+func (p *Package) FieldNamed(t types.Type, name string) *types.Var {
+	found, _, _ := types.LookupFieldOrMethod(t, true, p.Pkg, name)
+	field, _ := found.(*types.Var)
+	return field
+}
+
 // Pointee returns what t points to, or t if it is no pointer.
 func Pointee(t types.Type) types.Type {
 	if pointer, ok := t.Underlying().(*types.Pointer); ok {
@@ -141,7 +157,7 @@ func Pointee(t types.Type) types.Type {
 func (p *Package) Reassigned(v *types.Var) bool {
 	inPlace := hazard.Is[*types.Array](v.Type())
 	return slices.ContainsFunc(p.stores[v], func(s Store) bool {
-		return s.Target.Pos() != v.Pos() && (inPlace || !s.Element())
+		return !s.Declares(v) && (inPlace || !s.Element())
 	})
 }
 
@@ -149,7 +165,7 @@ func (p *Package) Reassigned(v *types.Var) bool {
 func (p *Package) Resolve(e ast.Expr) ast.Expr {
 	e = ast.Unparen(e)
 	if v := p.Var(e); IsLocal(v) && len(p.stores[v]) > 0 && !p.Reassigned(v) {
-		if s := p.stores[v][0]; s.Op == token.ASSIGN && s.Target.Pos() == v.Pos() {
+		if s := p.stores[v][0]; s.Op == token.ASSIGN && s.Declares(v) {
 			return p.Resolve(s.Value)
 		}
 	}
@@ -236,7 +252,7 @@ func (p *Package) FieldReassigned(v *types.Var, name string) bool {
 	return slices.ContainsFunc(p.stores[v], func(s Store) bool {
 		parent, _, _ := p.Parent(s.Target)
 		sel, ok := parent.(*ast.SelectorExpr)
-		return s.Target.Pos() != v.Pos() && (!ok || p.Var(sel) == nil || sel.Sel.Name == name)
+		return !s.Declares(v) && (!ok || p.Var(sel) == nil || sel.Sel.Name == name)
 	})
 }
 

@@ -118,9 +118,8 @@ func (t arrayTrail) changesOperand(n ast.Node, slice ast.Expr) bool {
 	if t.Converted(call) != nil {
 		return !hazard.IsBasic(t.TypeOf(call), types.IsString) && !hazard.Is[*types.Array](t.TypeOf(call)) && t.changesSlice(call)
 	}
-	isSlice := func(e ast.Expr) bool { return ast.Unparen(e) == slice }
-	i, fn := slices.IndexFunc(t.Operands(call), isSlice), t.Callee(call)
-	if summary := t.Summary(fn); summary != nil {
+	i := t.OperandIndex(call, slice)
+	if summary := t.Summary(t.Callee(call)); summary != nil {
 		return slices.ContainsFunc(slices.Concat(summary.Accesses, summary.Details), func(a Access) bool {
 			return a.changes() && a.Place.Root.Input == i+1
 		}) || summary.Result.Place.Root.Input == i+1 && t.changesSlice(call)
@@ -131,7 +130,7 @@ func (t arrayTrail) changesOperand(n ast.Node, slice ast.Expr) bool {
 		return t.changesAlias(t.Parameter(slice))
 	case i == 0 && (changers.has(name) || Sorts(name)), strings.HasPrefix(name, "io.Read"):
 		return true
-	case slices.IndexFunc(call.Args, isSlice) != 0:
+	case len(call.Args) == 0 || ast.Unparen(call.Args[0]) != slice:
 		return false
 	case appenders.has(name):
 		return cut == nil || cut.High != nil // behind the whole array there is no room

@@ -144,8 +144,8 @@ func (w *walker) opaque(at ast.Node) Value {
 // arguments evaluates a call's receiver and arguments, one value for each input of the callee.
 // It also returns the key of the last operand that has one.
 func (w *walker) arguments(call *ast.CallExpr) (values []Value, key Key) {
-	if w.Receiver(call) != nil {
-		values = append(values, w.receiver(ast.Unparen(call.Fun).(*ast.SelectorExpr)))
+	if method := w.Method(call.Fun); method != nil {
+		values = append(values, w.receiver(method))
 	}
 	fixed := len(call.Args)
 	if signature, ok := w.TypeOf(call.Fun).Underlying().(*types.Signature); ok && signature.Variadic() && !call.Ellipsis.IsValid() {

@@ -72,12 +72,11 @@ func (w *walker) outlives(e ast.Expr, seen map[*types.Var]bool) bool {
 	switch {
 	case role == edge.UnaryExpr_X, role == edge.KeyValueExpr_Value, role == edge.CompositeLit_Elts, name == "append" && !call.Ellipsis.IsValid():
 		return w.outlives(parent.(ast.Expr), seen)
-	case role != edge.CallExpr_Args || w.Summary(w.Callee(call)) == nil:
+	case role != edge.CallExpr_Args:
 		return false
 	}
-	operands := w.Operands(call)
-	i := slices.IndexFunc(operands, func(operand ast.Expr) bool { return ast.Unparen(operand) == e })
-	return slices.ContainsFunc(w.Summary(w.Callee(call)).Accesses, func(a Access) bool {
+	summary, operands, i := w.Summary(w.Callee(call)), w.Operands(call), w.OperandIndex(call, e)
+	return summary != nil && slices.ContainsFunc(summary.Accesses, func(a Access) bool {
 		n := a.Place.Root.Input
 		setter := a.Op == Set && a.Manner == Otherwise && a.Place.last().Kind == Field && i >= 0 && a.Uses == input(i)
 		return setter && 0 < n && n <= len(operands) && n != i+1 && w.lasts(operands[n-1], seen)
@@ -105,7 +104,7 @@ func (w *walker) reachesOlderMemory(v *types.Var, path []Step) bool {
 		return true
 	}
 	i := slices.IndexFunc(path, func(s Step) bool { return s.Kind == Field })
-	return i >= 0 && indirect(path[i:]) && slices.ContainsFunc(w.Stores(w.field(v, path[i].Name)), func(s code.Store) bool {
+	return i >= 0 && indirect(path[i:]) && slices.ContainsFunc(w.Stores(w.FieldNamed(v.Type(), path[i].Name)), func(s code.Store) bool {
 		ofV := code.Within(s.At.Pos(), w.Stores(v)[0].Value) || s.Target != nil && w.outermost(s.Target) == v
 		return ofV && !s.Element() && w.storesOlderMemory(s)
 	})

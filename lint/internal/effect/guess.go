@@ -264,8 +264,5 @@ func (a *Analysis) MayIdentify(field *types.Var) bool {
 
 // moves reports whether the package changes a field once its struct is made.
 func (a *Analysis) moves(field *types.Var) bool {
-	return slices.ContainsFunc(a.Stores(field), func(s code.Store) bool {
-		_, takesAddress := s.At.(ast.Expr)
-		return s.Target != nil && !takesAddress
-	})
+	return slices.ContainsFunc(a.Stores(field), func(s code.Store) bool { return s.Target != nil && !s.ByAddress() })
 }

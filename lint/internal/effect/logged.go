@@ -65,7 +65,7 @@ func (t logTrail) endsInLog(e ast.Expr) bool {
 		return false
 	}
 	call, name := t.Call(parent)
-	if call == nil || !slices.ContainsFunc(t.Operands(call), func(operand ast.Expr) bool { return ast.Unparen(operand) == e }) {
+	if call == nil || t.OperandIndex(call, e) < 0 {
 		return false
 	}
 	if streams.has(name) && ast.Unparen(t.Operands(call)[0]) == e && t.isOwnBuffer(t.Var(unaddressed(e))) {

@@ -153,10 +153,7 @@ func (a *Analysis) Behaviour(loop Loop) Behaviour {
 // isTakenApart reports whether a variable is an array that is indexed.
 func (a *Analysis) isTakenApart(e ast.Expr) bool {
 	v := a.Var(e)
-	return v != nil && hazard.Is[*types.Array](v.Type()) && slices.ContainsFunc(a.Mentions(v), func(use ast.Expr) bool {
-		_, role, _ := a.Parent(use)
-		return role == edge.IndexExpr_X
-	})
+	return v != nil && hazard.Is[*types.Array](v.Type()) && a.UsedAs(v, edge.IndexExpr_X)
 }
 
 // everReplaced reports whether anything in the package assigns to what e names, after its declaration.

@@ -32,11 +32,9 @@ func (w *walker) unseen(a Access, onlyLogged func(ast.Expr) bool) bool {
 // isOwnBuffer reports whether what is written to v stays in v. A buffer that is not made empty may share its memory.
 func (a *Analysis) isOwnBuffer(v *types.Var) bool {
 	stores := a.Stores(v)
-	declared := len(stores) > 0 && stores[0].Target != nil && stores[0].Target.Pos() == v.Pos()
-	return declared && isBuffer(v.Type()) && !slices.ContainsFunc(stores, func(s code.Store) bool {
+	return len(stores) > 0 && stores[0].Declares(v) && isBuffer(v.Type()) && !slices.ContainsFunc(stores, func(s code.Store) bool {
 		_, literal := ast.Unparen(s.Value).(*ast.CompositeLit)
-		_, takesAddress := s.At.(ast.Expr)
-		return !takesAddress && s.Op != token.VAR && (s.Op != token.ASSIGN || !literal)
+		return !s.ByAddress() && s.Op != token.VAR && (s.Op != token.ASSIGN || !literal)
 	})
 }
 

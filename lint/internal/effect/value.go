@@ -102,16 +102,9 @@ func (w *walker) bind(v *types.Var, value Value) {
 	w.locals[v] = value
 }
 
-// field returns the named field of v, or nil.
-func (a *Analysis) field(v *types.Var, name string) *types.Var {
-	found, _, _ := types.LookupFieldOrMethod(v.Type(), true, a.Pkg, name)
-	field, _ := found.(*types.Var)
-	return field
-}
-
 // changedThrough reports whether a field is set through the pointer v, or may be by one of its methods.
 func (a *Analysis) changedThrough(v *types.Var, name string) bool {
-	field := a.field(v, name)
+	field := a.FieldNamed(v.Type(), name)
 	return field != nil && a.moves(field) && slices.ContainsFunc(a.Mentions(v), func(use ast.Expr) bool {
 		parent, _, _ := a.Parent(use)
 		sel, ok := parent.(*ast.SelectorExpr)
@@ -257,10 +250,7 @@ func (a *Analysis) startsEmpty(v *types.Var) bool {
 // IsFieldOfFresh reports whether e is a field of a local copy, or of what its function allocates or is about to return.
 func (a *Analysis) IsFieldOfFresh(e ast.Expr) bool {
 	v := a.Var(base(e))
-	return code.IsLocal(v) && (a.startsEmpty(v) || hazard.Is[*types.Struct](v.Type()) || slices.ContainsFunc(a.Mentions(v), func(use ast.Expr) bool {
-		_, role, _ := a.Parent(use)
-		return role == edge.ReturnStmt_Results
-	}))
+	return code.IsLocal(v) && (a.startsEmpty(v) || hazard.Is[*types.Struct](v.Type()) || a.UsedAs(v, edge.ReturnStmt_Results))
 }
 
 func (a *Analysis) allocates(e ast.Expr) bool {

@@ -31,14 +31,12 @@ func drifts(a *effect.Analysis, m ast.Expr, name string, holders map[*types.Var]
 	if !ok || !hazard.Is[*types.Pointer](t.Elem()) {
 		return false
 	}
-	found, _, _ := types.LookupFieldOrMethod(t.Elem(), true, a.Pkg, name)
-	field, _ := found.(*types.Var)
+	field := a.FieldNamed(t.Elem(), name)
 	if field == nil || a.MayIdentify(field) {
 		return false
 	}
 	return slices.ContainsFunc(a.Stores(field.Origin()), func(s code.Store) bool {
-		_, takesAddress := s.At.(ast.Expr)
-		if takesAddress || a.Enclosing(s.At) == nil || a.IsFieldOfFresh(s.Target) || storesAfter(a, s.At, holders) {
+		if s.ByAddress() || a.Enclosing(s.At) == nil || a.IsFieldOfFresh(s.Target) || storesAfter(a, s.At, holders) {
 			return false
 		}
 		calls, _ := a.Calls(a.Enclosing(s.At))
@@ -109,7 +107,7 @@ func keepsKey(p *code.Package, slot *ast.IndexExpr, value ast.Expr) bool {
 		return p.Var(value.X) == p.Var(slot.X) && p.Same(value.Index, slot.Index)
 	}
 	v := p.Var(value)
-	if !code.IsLocal(v) || len(p.Stores(v)) == 0 || p.Stores(v)[0].Target.Pos() != v.Pos() {
+	if !code.IsLocal(v) || len(p.Stores(v)) == 0 || !p.Stores(v)[0].Declares(v) {
 		return false
 	}
 	switch first := p.Stores(v)[0]; at := first.At.(type) {
