@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // merge describes a value that is one of several.
@@ -30,14 +31,17 @@ func (w *walker) apply(call *ast.CallExpr, summary *Summary, arguments binding) 
 	if summary == nil {
 		return w.opaque(call)
 	}
-	var text []string
 	operands := w.Operands(call)
-	for _, operand := range operands {
-		text = append(text, w.spell(operand))
-	}
+	spelt := sync.OnceValue(func() string { // few calls need it
+		var text []string
+		for _, operand := range operands {
+			text = append(text, w.spell(operand))
+		}
+		return strings.Join(text, ",")
+	})
 	for i, a := range slices.Concat(summary.Accesses, summary.Details) {
 		if a.Op == Set && a.Uses != 0 {
-			a.Text += strings.Join(text, ",")
+			a.Text += spelt()
 		}
 		if n := a.Place.Root.Input; a.Manner == Appends && slices.Equal(a.Place.Steps, []Step{{Kind: Deref}}) && n > 0 && n <= len(operands) {
 			a.list = w.Holder(unaddressed(operands[n-1]))

@@ -19,7 +19,7 @@ const (
 	itemFact      = 4 // it holds or not of each item
 )
 
-// rank tabulates before. It puts the two questions about one fact side by side.
+// rank calls before once in each case, and tabulates it. It puts the two questions about one fact side by side.
 func (c *contest) rank(before func() bool) (r ranking) {
 	original := slices.Clone(c.questions)
 	position := func(q question) int {

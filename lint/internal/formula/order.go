@@ -17,15 +17,17 @@ func EachTie(comparison, a, b *Term, threeWay bool, tie func(equal, pinned Ties)
 	}
 	swapped := less.replace([]*Term{a, b}, []*Term{b, a})
 	c.discover(func() { c.holds(less); c.holds(swapped) })
-	for range c.cases() {
-		if c.holds(less) == c.holds(swapped) {
+	order := c.rank(func() bool {
+		before, after := c.holds(less), c.holds(swapped)
+		if before == after {
 			tie(c.ties(), c.pinned())
 		}
-	}
+		return before && !after
+	})
 	if c.failed {
 		return false, false
 	}
-	return true, c.rank(func() bool { return c.holds(less) && !c.holds(swapped) }).cyclic()
+	return true, order.cyclic()
 }
 
 // Coordinates returns the coordinates of each row-major index, such as y*width + x or y<<16 | x.
