@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"sort"
 )
 
 type kerning struct{ left, right, shift int }
@@ -74,4 +75,21 @@ func (p *purse) pay(_, amount int) bool {
 
 func (p *purse) settle(due map[int]int) {
 	maps.DeleteFunc(due, p.pay) // want `p.left`
+}
+
+var tableDice = rand.New(rand.NewPCG(1, 2))
+
+type byLuck []int
+
+func (l byLuck) Len() int      { return len(l) }
+func (l byLuck) Swap(i, j int) { l[i], l[j] = l[j], l[i] }
+
+func (l byLuck) Less(i, j int) bool {
+	return cmp.Or(cmp.Compare(l[i]+tableDice.IntN(20), l[j]+tableDice.IntN(20)), cmp.Compare(l[i], l[j])) < 0
+}
+
+func TurnsByLess(units map[int]bool) []int {
+	turns := slices.Collect(maps.Keys(units)) // want `draws from`
+	sort.Sort(byLuck(turns))
+	return turns
 }
